@@ -1,0 +1,1 @@
+"""Shipped data, and readers for users' files."""

@@ -1,0 +1,91 @@
+"""What a run needs of a task and of the model that learns it, recurrent or word2vec."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from .data.source import Source
+
+Array = np.ndarray
+
+
+class Evaluation(NamedTuple):
+    loss: float
+    score: float
+
+
+class Task(ABC):
+    """The data of a run: rows to train on, rows held out, and the baseline to beat.
+
+    A task never changes once it is made, so many runs can share it.
+    """
+
+    score_name: ClassVar[str]  # marked with N_, and in English in JSON
+    higher_is_better: ClassVar[bool] = True
+    takes_files: ClassVar[bool] = False
+    corpora: ClassVar[tuple[str, ...]] = ()  # what the `corpus` setting may name
+    data_settings: ClassVar[tuple[str, ...]] = ()  # beside the seed, all that `make` reads
+    baseline: float
+
+    @classmethod
+    @abstractmethod
+    def make(cls, settings: Any, data: Source | None, test: Source | None) -> Self:
+        """Generate the data, or read it from the shipped or the user's files."""
+
+    @abstractmethod
+    def learner(self, settings: Any) -> "Learner":
+        """An untrained model. Refuses settings that cannot work or would not fit in memory."""
+
+    @abstractmethod
+    def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        """The whole task as JSON and arrays, so that a saved run needs no other file."""
+
+    @classmethod
+    @abstractmethod
+    def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        """The reverse of `pack`. Raises ValueError where the parts do not fit together."""
+
+    def summary(self) -> dict[str, Any]:
+        """What this task adds to a run's JSON."""
+        return {}
+
+    def notes(self) -> list[str]:
+        """Sentences on how the data was read, and on everything that was dropped or cut."""
+        return []
+
+
+class Learner(ABC):
+    """A model in training.
+
+    Its `state` and a step's number decide that step in full. That is what lets a run be paused,
+    saved or moved to another process and still come out the same.
+    """
+
+    state: Array  # the weights and all else that training changes; only ever written in place
+    steps: int  # in the whole run
+    parameters: int
+    working_bytes: int  # an upper estimate of the memory that a step takes
+    gradient_norm: float = float("nan")  # of the latest step, before clipping
+
+    @abstractmethod
+    def train_step(self, step: int) -> float:
+        """Make update number `step` (from 0) and return the loss before it.
+
+        Where the loss or its gradient is not finite, returns NaN and leaves the weights finite.
+        """
+
+    @abstractmethod
+    def first_loss(self) -> float:
+        """The training loss of the untrained model, where the curve starts."""
+
+    @abstractmethod
+    def evaluate(self, share: float | None = None) -> Evaluation:
+        """Loss and score on the held-out rows.
+
+        With `share`, on a fixed sample that costs about that share of the whole run's training.
+        """
+
+    @abstractmethod
+    def snapshot(self) -> Array:
+        """A copy of the weights that the charts draw. Always of the same size."""

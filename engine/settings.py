@@ -1,0 +1,130 @@
+"""Settings: each field's bounds and help, declared once for widgets, `--set`, links and files."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from .messages import N_, GatelabError, _, listing, shorten
+
+
+def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
+    return Field(default, title=title, description=description, **bounds)
+
+
+class Settings(BaseModel):
+    """What every run has. Equal settings and data give an equal run."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    seed: int = setting(
+        0,
+        N_("Seed"),
+        N_("Fixes every random choice: the data, the first weights and the order of batches."),
+        ge=0,
+        le=2**32 - 1,
+    )
+    lr: float = setting(
+        0.01,
+        N_("Learning rate"),
+        N_("How far each update moves the weights. Too small crawls; too large diverges."),
+        ge=1e-9,
+        le=1e9,
+    )
+    decay: bool = setting(
+        True,
+        N_("Decay the rate"),
+        N_("Lowers the learning rate to 0 by the end of the run, so that the weights settle."),
+    )
+    corpus: str | None = setting(
+        None, N_("Shipped data"), N_("Which of the shipped data sets to train on."), max_length=60
+    )
+    language: Literal["en", "ko"] = setting(
+        "en", N_("Language of the data"), N_("The language of the generated or shipped text.")
+    )
+    columns: str | None = setting(
+        None,
+        N_("Columns"),
+        N_("Which columns of your file to read, by name or number, with commas between them."),
+        max_length=500,
+    )
+    tokens: Literal["word", "char", "morpheme"] | None = setting(
+        None,
+        N_("Tokens"),
+        N_("Cut text into words, characters or Korean morphemes. Unset, it follows the text."),
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_typed(cls, value: Any, info: Any) -> Any:
+        """People type LSTM for lstm, and nothing at all for a setting that they leave unset."""
+        if not isinstance(value, str):
+            return value
+        if cls.is_optional(info.field_name) and value.strip().lower() in ("", "none", "null"):
+            return None
+        return value.strip().lower() if cls.choices(info.field_name) else value
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with some fields changed, or an error that names the limit."""
+        try:
+            return self.model_validate({**self.model_dump(), **changes})
+        except ValidationError as error:
+            name = str(error.errors()[0]["loc"][0])
+            raise GatelabError(self._refusal(name, changes.get(name))) from None
+
+    @classmethod
+    def kinds(cls, name: str) -> tuple[Any, ...]:
+        """The types that a field may hold."""
+        annotation = cls.model_fields[name].annotation
+        if get_origin(annotation) in (None, Literal):
+            return (annotation,)
+        return get_args(annotation)
+
+    @classmethod
+    def choices(cls, name: str) -> tuple[str, ...]:
+        """The words that a field accepts."""
+        literals = [kind for kind in cls.kinds(name) if get_origin(kind) is Literal]
+        return get_args(literals[0]) if literals else ()
+
+    @classmethod
+    def is_optional(cls, name: str) -> bool:
+        return type(None) in cls.kinds(name)
+
+    @classmethod
+    def bounds(cls, name: str) -> tuple[Any, Any]:
+        """A number's lowest and highest value."""
+        field = cls.model_fields[name]
+        limits = field.metadata or get_args(cls.kinds(name)[0])[1].metadata
+        return limits[0].ge, limits[1].le
+
+    @classmethod
+    def _refusal(cls, name: str, value: Any) -> str:
+        if name not in cls.model_fields:
+            return _(
+                "There is no setting “{name}”. The settings are: {names}.",
+                name=shorten(name),
+                names=listing(sorted(cls.model_fields), most=50),
+            )
+        return _(
+            "{name} cannot be “{value}”. It must be {allowed}.",
+            name=name,
+            value=shorten(str(value)),
+            allowed=cls.allowed(name),
+        )
+
+    @classmethod
+    def allowed(cls, name: str) -> str:
+        """What a field accepts, in words."""
+        kind, choices = cls.kinds(name)[0], listing(cls.choices(name))
+        if kind is bool:
+            return _("true or false")
+        if kind is str:
+            return _("a short text")
+        if get_origin(kind) is Literal:
+            return _("one of {choices}", choices=choices)
+        low, high = cls.bounds(name)
+        if kind is int:
+            return _("a whole number from {low:,} to {high:,}", low=low, high=high)
+        if choices:
+            return _("a number from {low:g} to {high:g}, or {word}", low=low, high=high, word=choices)
+        return _("a number from {low:g} to {high:g}", low=low, high=high)
