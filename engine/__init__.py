@@ -1,0 +1,45 @@
+"""The gatelab engine: everything that works without a browser. docs/engine.md is its map."""
+
+from pathlib import Path
+from typing import Any
+
+from .data.source import Source
+from .messages import GatelabError
+from .presets import PRESETS, find_preset
+from .recurrent.gru import GRU
+from .recurrent.lstm import LSTM
+from .recurrent.rnn import RNN
+from .recurrent.trace import Force
+from .run import Run
+from .saving import load
+
+__all__ = [
+    "GRU",
+    "LSTM",
+    "PRESETS",
+    "RNN",
+    "Force",
+    "GatelabError",
+    "Run",
+    "load",
+    "start",
+    "train",
+]
+
+File = str | Path | Source | None
+
+
+def start(preset: str, /, data: File = None, test: File = None, **settings: Any) -> Run:
+    """An untrained run of a preset, with any of its settings changed. `advance` trains it."""
+    chosen = find_preset(preset)
+    checked = chosen.settings(**settings)
+    return Run(chosen, checked, chosen.make_task(checked, _source(data), _source(test)))
+
+
+def train(preset: str, /, data: File = None, test: File = None, **settings: Any) -> Run:
+    """A run of a preset, trained to its end."""
+    return start(preset, data, test, **settings).advance()
+
+
+def _source(file: File) -> Source | None:
+    return file if file is None or isinstance(file, Source) else Source.read(file)

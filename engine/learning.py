@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from .data.source import Source
+from .messages import N_
 
 Array = np.ndarray
 
@@ -22,7 +23,9 @@ class Task(ABC):
     """
 
     score_name: ClassVar[str]  # marked with N_, and in English in JSON
+    baseline_name: ClassVar[str] = N_("baseline")  # what scores that without learning
     higher_is_better: ClassVar[bool] = True
+    is_share: ClassVar[bool] = False  # whether the score is a share from 0 to 1
     takes_files: ClassVar[bool] = False
     corpora: ClassVar[tuple[str, ...]] = ()  # what the `corpus` setting may name
     data_settings: ClassVar[tuple[str, ...]] = ()  # beside the seed, all that `make` reads

@@ -126,5 +126,7 @@ class Settings(BaseModel):
         if kind is int:
             return _("a whole number from {low:,} to {high:,}", low=low, high=high)
         if choices:
-            return _("a number from {low:g} to {high:g}, or {word}", low=low, high=high, word=choices)
+            return _(
+                "a number from {low:g} to {high:g}, or {word}", low=low, high=high, word=choices
+            )
         return _("a number from {low:g} to {high:g}", low=low, high=high)

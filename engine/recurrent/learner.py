@@ -1,0 +1,125 @@
+"""One training step of a recurrent network, and its score on held-out rows."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..learning import Array, Evaluation, Learner
+from ..optimizers import OPTIMIZERS, clip, decayed
+from ..tasks.base import SequenceTask
+from ..tasks.examples import BatchOrder, Examples
+from .dense import NO_DROPOUT, Dropout
+from .initialise import initialise
+from .limits import check_fits, evaluation_rows
+from .network import Batch, Network, Pass
+from .settings import RecurrentSettings
+from .shapes import build
+from .trace import Force
+
+FEWEST_WATCHED = 200  # held-out rows behind a point of the live curve
+
+
+class RecurrentLearner(Learner):
+    def __init__(self, task: SequenceTask, settings: RecurrentSettings, dtype: Any = np.float32):
+        self.task, self.settings = task, settings
+        self.working_bytes = check_fits(task, settings)
+        self.steps = settings.steps or task.default_steps(settings)
+        self.order = BatchOrder(task.train, settings.batch, settings.seed, task.batch_by_length)
+        self.network = network = build(task.blueprint, settings, dtype)
+        self._update, rows = OPTIMIZERS[settings.optimizer]
+        self.state = np.zeros((rows, network.size), dtype)
+        network.use(self.state[0])
+        initialise(network, task.train.x.longest)
+        task.prepare(network)
+        self.parameters = sum(part.size for part in network.named(network.weights).values())
+        self._dense = self.state[:, : network.gradient.size]
+        self._tables = [
+            (part, self.state[:, span].reshape(rows, *part.W.shape))
+            for part, span in network.spans()
+            if part in network.tables
+        ]
+        self._watched: dict[int, list[Batch]] = {}
+
+    def train_step(self, step: int) -> float:
+        return self.train_on(self.task.train.batch(self.order.rows(step)), step)
+
+    def train_on(self, batch: Batch, step: int) -> float:
+        """Forward, backward, clip, update."""
+        network, settings = self.network, self.settings
+        loss = network.learn_from(network.forward(batch, (), self._dropout(step), reuse=True))
+        gradients = [network.gradient] + [table.dW for table in network.tables]
+        self.gradient_norm = clip(gradients, settings.clip, settings.clip_by)
+        if not math.isfinite(loss + self.gradient_norm):
+            return math.nan
+        rate = decayed(settings.lr, step, self.steps) if settings.decay else settings.lr
+        self._update(self._dense, network.gradient, rate, step)
+        for table, state in self._tables:
+            used = state.take(table.rows, axis=1)
+            self._update(used, table.dW, rate, step)
+            state[:, table.rows] = used
+        return loss
+
+    def first_loss(self) -> float:
+        done = self.network.forward(self.task.train.batch(self.order.rows(0)), reuse=True)
+        return self.network.learn_from(done)
+
+    def evaluate(self, share: float | None = None) -> Evaluation:
+        scored = self.task.scored
+        if share is None:
+            batches = (scored.batch(rows) for rows in self._chunks(scored, np.arange(len(scored))))
+            return self._measure(self.network, batches)
+        # A row costs about a third as much to score as to train on.
+        count = max(FEWEST_WATCHED, int(3 * share * self.steps * len(self.order.rows(0))))
+        if count not in self._watched:
+            self._watched[count] = self.sample(count)
+        return self._measure(self.network, iter(self._watched[count]))
+
+    def snapshot(self) -> Array:
+        return self.state[0].copy()
+
+    def network_at(self, snapshot: Array | None = None, dtype: Any = None) -> Network:
+        """A network of its own to look into, so that training is never disturbed."""
+        weights = self.state[0] if snapshot is None else snapshot
+        network = build(self.task.blueprint, self.settings, dtype or weights.dtype.type)
+        network.use(weights.astype(network.dtype, copy=False))
+        return network
+
+    def sample_rows(self, count: int) -> Array:
+        """Held-out rows spread evenly over the set."""
+        total = len(self.task.scored)
+        return np.arange(min(count, total)) * total // min(count, total)
+
+    def sample(self, count: int) -> list[Batch]:
+        scored = self.task.scored
+        return [scored.batch(rows) for rows in self._chunks(scored, self.sample_rows(count))]
+
+    def passes(self, network: Network, rows: Array) -> Iterator[tuple[Array, Pass]]:
+        """The network's passes over some held-out rows. Each is valid until the next."""
+        for chunk in self._chunks(self.task.scored, rows):
+            yield chunk, network.forward(self.task.scored.batch(chunk), reuse=True)
+
+    def score_with(self, network: Network, forces: Sequence[Force], count: int) -> float:
+        return self._measure(network, iter(self.sample(count)), forces).score
+
+    def _measure(
+        self, network: Network, batches: Iterator[Batch], forces: Sequence[Force] = ()
+    ) -> Evaluation:
+        totals = np.zeros(4)
+        for batch in batches:
+            done = network.forward(batch, forces, reuse=True)
+            asked = batch.y.size if network.plan.numeric else np.count_nonzero(batch.y >= 0)
+            points, answers = self.task.score(done.outputs, batch)
+            totals += np.array([network.loss(done)[0] * asked, asked, points.sum(), answers.sum()])
+        return Evaluation(*(totals[::2] / np.maximum(totals[1::2], 1)).tolist())
+
+    def _chunks(self, examples: Examples, rows: Array) -> list[Array]:
+        rows = rows[np.argsort(examples.x.lengths[rows], kind="stable")]
+        size = evaluation_rows(self.task, self.settings)
+        return [rows[k : k + size] for k in range(0, len(rows), size)]
+
+    def _dropout(self, step: int) -> Dropout:
+        if not self.settings.dropout:
+            return NO_DROPOUT
+        return Dropout(self.settings.dropout, np.random.default_rng([self.settings.seed, 3, step]))

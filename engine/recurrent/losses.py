@@ -1,0 +1,52 @@
+"""Losses. Each returns the mean loss and its gradient for the network's outputs."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..learning import Array
+from ..messages import GatelabError, _
+
+
+def softmax(logits: Array) -> Array:
+    """Probabilities over the V axis of V x B, or of T x V x B."""
+    p = np.exp(logits - logits.max(axis=-2, keepdims=True))
+    p /= p.sum(axis=-2, keepdims=True)
+    return p
+
+
+def cross_entropy(logits: Array, y: Array) -> tuple[float, Array]:
+    """-log of the probability of the right label. A label of -1, as in padding, is not counted."""
+    _check_shape(logits, y)
+    counted = y >= 0
+    count = int(np.count_nonzero(counted))
+    right = _first_class(logits.shape) + y * logits.shape[-1]  # places in the flattened logits
+    shifted = logits - logits.max(axis=-2, keepdims=True)  # so that exp cannot overflow
+    p = np.exp(shifted)
+    total = p.sum(axis=-2)
+    losses = np.log(total) - shifted.take(right)
+    weight = counted / p.dtype.type(max(count, 1))
+    p *= (weight / total)[..., None, :]
+    p.ravel()[right[counted]] -= 1 / max(count, 1)  # the gradient is p, less 1 at the right label
+    return float(np.vdot(losses, weight)), p
+
+
+def squared_error(outputs: Array, y: Array) -> tuple[float, Array]:
+    """For a network whose one output is a number."""
+    _check_shape(outputs, y)
+    error = outputs - y[..., None, :]
+    return float(np.vdot(error, error)) / y.size, error * (2 / y.size)
+
+
+def _check_shape(outputs: Array, y: Array) -> None:
+    wanted = (*outputs.shape[:-2], outputs.shape[-1])
+    if y.shape != wanted:
+        raise GatelabError(
+            _("The labels have shape {got}, but must have {want}.", got=y.shape, want=wanted)
+        )
+
+
+@lru_cache(maxsize=64)
+def _first_class(shape: tuple[int, ...]) -> Array:
+    *steps, V, B = shape
+    return np.arange(B) + (np.arange(steps[0])[:, None] * V * B if steps else 0)

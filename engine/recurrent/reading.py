@@ -1,0 +1,232 @@
+"""What a network makes of one input: its answer, and every gate on the way."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..learning import Array
+from ..messages import GatelabError, _, listing, shorten
+from ..tasks.base import SequenceTask
+from ..tasks.examples import Sequences
+from .decoding import decode
+from .dense import NO_DROPOUT
+from .losses import softmax
+from .network import Batch, Network, Pass
+from .shapes import END, Writer
+from .stack import DIRECTIONS, Sweep
+from .trace import Force, Trace
+
+MAX_INPUT_STEPS = 1000
+LARGEST_INPUT = 1e6
+CONTINUATION = 200  # symbols that a next-symbol model writes after a prompt
+NO_LABELS = np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
+class LayerTrace:
+    """One layer and direction. `.f`, `.c` and the like are steps x units, in input order."""
+
+    layer: int
+    direction: str
+    names: tuple[str, ...]  # the gates, then the states
+    trace: Trace = field(repr=False)
+
+    def __getattr__(self, name: str) -> Array:
+        if name.startswith("_") or name == "trace":
+            raise AttributeError(name)
+        values = getattr(self.trace, name)[:, :, 0]
+        return values[::-1] if self.direction == "backward" else values
+
+    def as_json(self) -> dict[str, Any]:
+        values = {name: getattr(self, name).tolist() for name in self.names}
+        return {"layer": self.layer, "direction": self.direction, **values}
+
+
+@dataclass(frozen=True)
+class Reading:
+    x: Array
+    tokens: list[str]  # one for each step of `layers`
+    layers: list[LayerTrace]
+    output: dict[str, float] | float | str  # label -> probability, a number, or written text
+    answers: Array  # probabilities (or the number) x V: one row, or a row for each step or symbol
+    outputs: list[dict[str, float]] | None = None  # where the model answers at every step
+    written: list[str] = field(default_factory=list)  # a decoder's symbols, its END included
+    decoder: list[LayerTrace] = field(default_factory=list)  # behind an encoder
+
+    def as_json(self) -> dict[str, Any]:
+        result: dict[str, Any] = {"tokens": self.tokens, "output": self.output}
+        if self.outputs is not None:
+            result["outputs"] = self.outputs
+        result["layers"] = [layer.as_json() for layer in self.layers]
+        if self.decoder:
+            result["decoder"] = [layer.as_json() for layer in self.decoder]
+        return result
+
+
+def read(
+    task: SequenceTask,
+    network: Network,
+    given: Any,  # text, or one sequence as an array
+    forces: Sequence[Force] = (),
+    temperature: float = 0.0,
+    seed: int = 0,
+) -> Reading:
+    x = checked_input(task, given)
+    if not 0 <= temperature <= 100:
+        raise GatelabError(_("The temperature must be a number from 0 to 100."))
+    if isinstance(network, Writer):
+        return _write(task, network, x, forces, temperature, seed)
+    check_forces(forces, network, len(x))
+    done = network.forward(single(x), forces)
+    layers, tokens = _layers(network, done.sweep), task.tokens(x)
+    if network.plan.numeric:
+        number = task.number(float(done.outputs[0, 0]), x)
+        return Reading(x, tokens, layers, number, np.array([[number]]))
+    answers = np.atleast_2d(softmax(done.outputs)[..., 0])
+    if task.shape == "next":
+        rest = continuations(network, x, 1, CONTINUATION, temperature, seed, forces)[0]
+        return Reading(x, tokens, layers, task.spell(np.append(x[x != END], rest)), answers)
+    named = [dict(zip(task.labels, row)) for row in answers.tolist()]
+    return Reading(x, tokens, layers, named[-1], answers, named if task.shape == "every" else None)
+
+
+def continuations(
+    network: Network,
+    prompt: Array,
+    count: int,
+    most: int,
+    temperature: float,
+    seed: int = 0,
+    forces: Sequence[Force] = (),
+) -> list[Array]:
+    """Several ways in which a next-symbol model goes on from one prompt."""
+    prompts, states = np.repeat(prompt[:, None], count, axis=1), None
+    if len(prompt) > 1:
+        sweep = network.forward(Batch(prompts[:-1], None, NO_LABELS), forces).sweep
+        states = network.stack.finals(sweep)
+    shift = len(prompt) - 1  # the last symbol of the prompt is the first step of decoding
+    later = [Force(f.gate, f.value, f.step and f.step - shift, f.unit, f.layer) for f in forces]
+    return decode(network, states, prompts[-1], most, temperature, seed, later)
+
+
+def single(x: Array, y: Array = NO_LABELS) -> Batch:
+    """One sequence as a batch."""
+    return Batch(x[..., None], None, y[..., None])
+
+
+def checked_input(task: SequenceTask, given: Any) -> Array:
+    if not isinstance(given, str) and task.words:
+        raise GatelabError(_("This model reads text, so give its input as a string."))
+    try:
+        x = task.read(given) if isinstance(given, str) else np.asarray(given, np.float64)
+    except GatelabError:
+        raise
+    except (ValueError, TypeError):
+        x = np.zeros(())
+    if x.size == 0:
+        raise GatelabError(_("The input is empty. Type something for the model to read."))
+    if not task.words:
+        x = _checked_numbers(task, x)
+    if len(x) > (most := 1 if task.shape == "generate" else MAX_INPUT_STEPS):
+        raise GatelabError(
+            _(
+                "The input has {count:,} steps, and the limit is {limit:,}.",
+                count=len(x),
+                limit=most,
+            )
+        )
+    return x
+
+
+def parse_force(text: str, unit: int | None = None, layer: int | None = None) -> Force:
+    """GATE=VALUE, or GATE=VALUE@STEP."""
+    found = re.fullmatch(r"\s*(\w+)\s*=\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(?:@\s*(\d{1,9})\s*)?", text)
+    if not found:
+        raise GatelabError(
+            _("Cannot read the force “{text}”. Write it like f=1 or i=0@4.", text=shorten(text))
+        )
+    return Force(
+        found[1].lower(), float(found[2]), int(found[3]) if found[3] else None, unit, layer
+    )
+
+
+def check_forces(forces: Sequence[Force], network: Network, steps: int) -> None:
+    cell, settings = network.cell, network.settings
+    for force in forces:
+        if force.gate not in (*cell.gates, "h"):
+            raise GatelabError(
+                _(
+                    "The {cell} has no gate “{gate}”. You can force: {gates}.",
+                    cell=cell.__name__,
+                    gate=shorten(force.gate),
+                    gates=listing([*cell.gates, "h"]),
+                )
+            )
+        low = 0 if force.gate in cell.sigmoids else -1
+        if not (math.isfinite(force.value) and low <= force.value <= 1):
+            raise GatelabError(
+                _("{gate} can only be forced to a value from {low} to 1.", gate=force.gate, low=low)
+            )
+        counts = {"step": steps, "unit": settings.hidden, "layer": settings.layers}
+        for name, most in counts.items():
+            if (number := getattr(force, name)) is not None and not 1 <= number <= most:
+                raise GatelabError(
+                    _(
+                        "A force's {name} must be from 1 to {most}, not {number}.",
+                        name=name,
+                        most=most,
+                        number=number,
+                    )
+                )
+
+
+def _checked_numbers(task: SequenceTask, x: Array) -> Array:
+    features = task.blueprint.inputs
+    if x.ndim == 1 and features == 1:
+        x = x[:, None]
+    if x.ndim != 2 or x.shape[1] != features or not (np.abs(x) <= LARGEST_INPUT).all():
+        raise GatelabError(
+            _(
+                "The input must be a list of rows, each of {count} numbers within ±{limit:,.0f}.",
+                count=features,
+                limit=LARGEST_INPUT,
+            )
+        )
+    return x.astype(np.float32)
+
+
+def _write(
+    task: SequenceTask,
+    network: Writer,
+    x: Array,
+    forces: Sequence[Force],
+    temperature: float,
+    seed: int,
+) -> Reading:
+    assert isinstance(task.train.y, Sequences)
+    most, has_encoder = 2 * task.train.y.longest, task.shape == "translate"
+    check_forces(forces, network, len(x) if has_encoder else most)
+    start, _encoded = network.hand_over(single(x), forces, NO_DROPOUT, False)
+    on_decoder = () if has_encoder else forces
+    symbols = decode(network, start, np.array([END]), most, temperature, seed, on_decoder)[0]
+    with_end = np.append(symbols, END)[:most]
+    done: Pass = network.forward(single(x, with_end), forces)  # the same steps, kept as one trace
+    answers, written = softmax(done.outputs)[..., 0], [task.labels[k] for k in with_end]
+    text, decoder = task.spell(symbols), _layers(network, done.sweep)
+    if done.encoded is None:
+        return Reading(x, written, decoder, text, answers, None, written)
+    encoder = _layers(network, done.encoded)
+    return Reading(x, task.tokens(x), encoder, text, answers, None, written, decoder)
+
+
+def _layers(network: Network, sweep: Sweep) -> list[LayerTrace]:
+    names = (*network.cell.gates, *reversed(network.cell.states))
+    return [
+        LayerTrace(k + 1, direction, names, trace)
+        for k, layer in enumerate(sweep.traces)
+        for direction, trace in zip(DIRECTIONS, layer)
+    ]

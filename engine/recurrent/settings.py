@@ -1,0 +1,103 @@
+"""The settings of a recurrent run."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..messages import N_
+from ..settings import Settings, setting
+
+
+class RecurrentSettings(Settings):
+    cell: Literal["rnn", "gru", "lstm"] = setting(
+        "lstm", N_("Cell"), N_("An LSTM has three gates, a GRU two, and a plain RNN none.")
+    )
+    hidden: int = setting(
+        4,
+        N_("Hidden units"),
+        N_("How many numbers the cell carries from step to step. Each has its own gates."),
+        ge=1,
+        le=512,
+    )
+    layers: int = setting(
+        1, N_("Layers"), N_("Each further layer reads the h of the layer below."), ge=1, le=4
+    )
+    bidirectional: bool = setting(
+        False, N_("Bidirectional"), N_("Adds a second cell that reads from the end to the start.")
+    )
+    optimizer: Literal["sgd", "adam"] = setting(
+        "adam",
+        N_("Optimiser"),
+        N_("SGD follows the gradient as it is. Adam gives each weight a step size of its own."),
+    )
+    batch: int = setting(
+        32, N_("Batch size"), N_("How many samples each update averages over."), ge=1, le=4096
+    )
+    steps: Annotated[int, Field(ge=1, le=200_000)] | None = setting(
+        None,
+        N_("Training steps"),
+        N_("How many updates to make. Unset, it follows the size of the data."),
+    )
+    clip: float = setting(
+        1.0, N_("Clipping"), N_("Caps the gradient at this size. 0 turns it off."), ge=0, le=1000
+    )
+    clip_by: Literal["norm", "entry"] = setting(
+        "norm",
+        N_("Clip by"),
+        N_(
+            "By norm shrinks the whole gradient and keeps its direction. By entry cuts each number."
+        ),
+    )
+    dropout: float = setting(
+        0.0,
+        N_("Dropout"),
+        N_("The share of values between layers that training blanks, against memorising."),
+        ge=0,
+        le=0.9,
+    )
+    forget_bias: Annotated[float, Field(ge=-10, le=10)] | Literal["chrono"] = setting(
+        1.0,
+        N_("Forget bias"),
+        N_(
+            "Where f (a GRU's z) starts: higher keeps more. "
+            "Write chrono to spread the units over short and long memories."
+        ),
+    )
+    init: Literal["uniform", "normal"] = setting(
+        "uniform",
+        N_("First weights"),
+        N_("Uniform within ±1/√units, or the classic tutorial's 0.1 × normal with biases at 0."),
+    )
+    gate_penalty: float = setting(
+        0.0,
+        N_("Gate penalty (teaching aid)"),
+        N_("Charges an LSTM for open gates, which makes the picture clean. 0 turns it off."),
+        ge=0,
+        le=1,
+    )
+    embedding_size: int = setting(
+        0,
+        N_("Embedding size"),
+        N_("How many learnt numbers stand for each token. 0 feeds tokens in one-hot."),
+        ge=0,
+        le=512,
+    )
+    embeddings: Literal["random", "word2vec"] = setting(
+        "random",
+        N_("First embeddings"),
+        N_("Start from random vectors, or from word2vec trained on the training rows."),
+    )
+    samples: int = setting(
+        20_000, N_("Samples"), N_("How many training samples to generate."), ge=1, le=500_000
+    )
+    length: int = setting(
+        5, N_("Length"), N_("How many steps each sequence has, at most."), ge=1, le=1000
+    )
+    features: int = setting(
+        3, N_("Features"), N_("How many numbers arrive at each step."), ge=1, le=128
+    )
+    threshold: Annotated[float, Field(ge=0, le=128_000)] | None = setting(
+        None,
+        N_("Threshold"),
+        N_("Totals over this are “above”. Unset, it is length × features / 2."),
+    )

@@ -1,0 +1,200 @@
+"""The run: the one mutable thing. It trains any model, some steps at a time."""
+
+import math
+import time
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from .learning import Array, Task
+from .messages import GatelabError, _
+from .presets import Preset
+from .recurrent.learner import RecurrentLearner
+from .recurrent.reading import LayerTrace, Reading, parse_force, read
+from .recurrent.trace import Force
+from .threads import one_thread
+
+if TYPE_CHECKING:
+    from .word2vec.vectors import Vectors
+
+SNAPSHOT_BYTES = 48_000_000  # for all of a run's snapshots together
+FEWEST_SNAPSHOTS = 4
+WATCH_SHARE = 0.2  # of the training time, roughly, goes into the live held-out curve
+BLOW_UP = 100  # a loss this many times the first one has diverged
+
+
+@dataclass(frozen=True)
+class Record:
+    """A point of the curves. Each has a snapshot."""
+
+    step: int
+    loss: float  # on the training batches since the record before
+    held_out_loss: float
+    score: float
+    gradient_norm: float | None = None  # the largest since the record before, before clipping
+    seconds: float = field(default=0.0, compare=False)  # of training so far
+
+
+@dataclass
+class Progress:
+    """How far a run has come. With the learner's state, all that it needs to go on."""
+
+    step: int = 0
+    status: Literal["stopped", "finished", "diverged"] = "stopped"
+    first_loss: float = 0.0
+    last_loss: float | None = None  # what a run diverged with; None where that was not finite
+    seconds: float = 0.0
+    loss_sum: float = 0.0  # these three count from the latest record
+    losses: int = 0
+    largest_norm: float = 0.0
+
+
+class Run:
+    def __init__(self, preset: Preset, settings: Any, task: Task) -> None:
+        self.preset, self.settings, self.task = preset, settings, task
+        self.learner = task.learner(settings)
+        self.steps = self.learner.steps
+        self.marks = snapshot_steps(self.steps, self.learner.snapshot().nbytes)
+        self.history: list[Record] = []
+        self.snapshots: list[Array] = []
+        with one_thread():
+            self.progress = Progress(first_loss=self.learner.first_loss())
+            self._record(self.progress.first_loss)
+
+    @property
+    def step(self) -> int:
+        return self.progress.step
+
+    @property
+    def status(self) -> str:
+        return self.progress.status
+
+    @property
+    def ended(self) -> bool:
+        return self.status != "stopped"
+
+    @property
+    def score(self) -> float:
+        """The present weights' score on all the held-out rows."""
+        if self.ended:
+            return self.history[-1].score
+        with one_thread():
+            return self.learner.evaluate().score
+
+    def advance(self, steps: int | None = None, seconds: float = math.inf) -> "Run":
+        """Train to the end, or for so many steps or seconds. The result never depends on these."""
+        until = self.steps if steps is None else min(self.steps, self.step + steps)
+        deadline = time.perf_counter() + seconds
+        with one_thread(), np.errstate(all="ignore"):  # an overflow shows in the loss
+            while not self.ended and self.step < until:
+                mark = self.marks[bisect_right(self.marks, self.step)]
+                self._train(min(mark, until), deadline)
+                if self.step == self.steps and not self.ended:
+                    self.progress.status = "finished"
+                if self.step == mark or self.ended:
+                    self._record_stretch()
+                if time.perf_counter() > deadline:
+                    break
+        return self
+
+    def checkpoint(self) -> tuple[Progress, Array]:
+        return replace(self.progress), self.learner.state.copy()
+
+    def restore(self, progress: Progress, state: Array) -> None:
+        self.progress = replace(progress)
+        self.learner.state[...] = state
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "preset": self.preset.name,
+            "settings": self.settings.model_dump(),
+            "status": self.status,
+            "steps": self.step,
+            "loss": self.history[-1].loss,
+            "score": self.score,
+            "score_name": self.task.score_name,
+            "higher_is_better": self.task.higher_is_better,
+            "baseline": self.task.baseline,
+            "parameters": self.learner.parameters,
+            "train_seconds": self.progress.seconds,
+            **self.task.summary(),
+        }
+
+    def inspect(
+        self,
+        given: Any,
+        force: Sequence[Force | str] = (),
+        temperature: float = 0.0,
+        seed: int = 0,
+        snapshot: int | None = None,
+    ) -> Reading:
+        """A recurrent model's answer to text or to rows of numbers, with every layer's gates."""
+        learner = self.recurrent
+        network = learner.network_at(None if snapshot is None else self.snapshots[snapshot])
+        listed = [force] if isinstance(force, str | Force) else force
+        forces = [parse_force(one) if isinstance(one, str) else one for one in listed]
+        with np.errstate(all="ignore"):  # a diverged model may overflow
+            return read(learner.task, network, given, forces, temperature, seed)
+
+    def trace(self, given: Any, force: Sequence[Force | str] = ()) -> LayerTrace:
+        """The first layer's gates and states, each steps x units."""
+        return self.inspect(given, force).layers[0]
+
+    @property
+    def recurrent(self) -> RecurrentLearner:
+        if not isinstance(self.learner, RecurrentLearner):
+            raise GatelabError(_("This is a word2vec run: it has word vectors, but no gates."))
+        return self.learner
+
+    @property
+    def vectors(self) -> "Vectors":
+        if not hasattr(self.learner, "vectors"):
+            raise GatelabError(_("This is a recurrent run: it has gates, but no word vectors."))
+        return self.learner.vectors()
+
+    def save(self, path: str | Path) -> None:
+        from .saving import save  # which imports this file
+
+        save(self, path)
+
+    def _train(self, until: int, deadline: float) -> None:
+        progress, learner = self.progress, self.learner
+        ceiling = BLOW_UP * max(progress.first_loss, 1)
+        began = now = time.perf_counter()
+        while progress.step < until:
+            loss = learner.train_step(progress.step)
+            now = time.perf_counter()
+            if math.isfinite(loss):
+                progress.step += 1
+                progress.losses += 1
+                progress.loss_sum += loss
+                progress.largest_norm = max(progress.largest_norm, learner.gradient_norm)
+            if not loss <= ceiling:
+                progress.status = "diverged"
+                progress.last_loss = loss if math.isfinite(loss) else None
+            if self.ended or now > deadline:
+                break
+        progress.seconds += now - began
+
+    def _record_stretch(self) -> None:
+        progress = self.progress
+        if progress.losses:  # none where the first step after a record diverges
+            self._record(progress.loss_sum / progress.losses, progress.largest_norm or None)
+            progress.loss_sum, progress.losses, progress.largest_norm = 0.0, 0, 0.0
+
+    def _record(self, loss: float, norm: float | None = None) -> None:
+        held_out = self.learner.evaluate(None if self.ended else WATCH_SHARE / len(self.marks))
+        self.history.append(Record(self.step, loss, *held_out, norm, self.progress.seconds))
+        self.snapshots.append(self.learner.snapshot())
+
+
+def snapshot_steps(steps: int, snapshot_bytes: int) -> list[int]:
+    """A bounded set of steps from 0 to the last, denser early, when most is changing."""
+    wanted = min(max(steps // 20, 80), 160)
+    count = max(FEWEST_SNAPSHOTS, min(wanted, SNAPSHOT_BYTES // snapshot_bytes))
+    spread = np.ceil(steps * np.linspace(0, 1, count) ** 2).astype(int)
+    return sorted({*np.maximum(spread, np.minimum(np.arange(count), steps)).tolist()})

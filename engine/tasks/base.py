@@ -1,0 +1,180 @@
+"""What the tasks of recurrent networks share. A new task fills in `make` and a few names."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+
+from ..learning import Array, Task
+from ..messages import N_, GatelabError, _, listing, shorten
+from ..recurrent.network import Batch, Blueprint, Network, Shape
+from ..recurrent.settings import RecurrentSettings
+from .examples import Examples, Sequences
+
+if TYPE_CHECKING:
+    from ..recurrent.learner import RecurrentLearner
+
+MAX_GENERATED_NUMBERS = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class SequenceTask(Task):
+    train: Examples
+    held_out: Examples | None  # None where the task is to memorise; `train` is scored instead
+    baseline: float
+    words: tuple[str, ...] = ()  # the input symbols; none where the inputs are numbers
+    labels: tuple[str, ...] = ()  # the classes or output symbols; none where the answer is a number
+    facts: dict[str, Any] = field(default_factory=dict)  # anything else it needs later, as JSON
+
+    shape: ClassVar[Shape] = "last"
+    score_name: ClassVar[str] = N_("accuracy")
+    is_share: ClassVar[bool] = True
+    baseline_name: ClassVar[str] = N_("always the commonest answer")
+    signal_name: ClassVar[str | None] = None  # of what `signal` returns
+    penalised: ClassVar[tuple[str, ...]] = ()  # the gates that `gate_penalty` charges for
+    batch_by_length: ClassVar[bool] = False
+    separator: ClassVar[str] = " "  # between input symbols
+    output_separator: ClassVar[str] = ""  # between written symbols
+
+    def learner(self, settings: RecurrentSettings) -> "RecurrentLearner":
+        from ..recurrent.learner import RecurrentLearner  # which imports this file
+
+        return RecurrentLearner(self, settings)
+
+    @property
+    def scored(self) -> Examples:
+        return self.train if self.held_out is None else self.held_out
+
+    @property
+    def blueprint(self) -> Blueprint:
+        inputs = len(self.words) or self.train.x.values.shape[1]
+        outputs = len(self.labels) or 1
+        return Blueprint(
+            self.shape, inputs, bool(self.words), outputs, not self.labels, self.penalised
+        )
+
+    def default_steps(self, settings: RecurrentSettings) -> int:
+        """How long to train where `steps` is unset: here, five passes over the data."""
+        return int(np.clip(5 * len(self.train) // settings.batch, 200, 20_000))
+
+    def prepare(self, network: Network) -> None:
+        """A last word on the first weights, such as embeddings from word2vec."""
+
+    def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
+        """For each row, its points and the number of answers that they are shared among."""
+        asked = batch.y >= 0
+        right = outputs.argmax(axis=-2) == batch.y
+        if self.shape == "last":
+            return right, asked
+        if self.shape in ("generate", "translate"):
+            # Right at every step given the true past is the same as right when decoded greedily.
+            return (right | ~asked).all(axis=0), asked[0]
+        return right.sum(axis=0), asked.sum(axis=0)
+
+    def signal(self, x: Array) -> Array:
+        """Something the task knows at each step of x, T x B, which a unit might follow."""
+        raise NotImplementedError
+
+    def example(self) -> str:
+        """The input that a page opens on."""
+        return self.write(self.scored.x[0])
+
+    def read(self, text: str) -> Array:
+        """What a user typed as one sequence: T symbols, or T x D numbers."""
+        if not self.words:
+            return self._read_rows(text)
+        tokens = self.split(text)
+        if unknown := [token for token in tokens if token.casefold() not in self._ids]:
+            raise GatelabError(
+                _(
+                    "The model has never seen “{word}”. It knows: {words}.",
+                    word=shorten(unknown[0]),
+                    words=listing(self.words, most=60),
+                )
+            )
+        return np.array([self._ids[token.casefold()] for token in tokens], np.int32)
+
+    def split(self, text: str) -> list[str]:
+        return text.split() if self.separator else list(text.strip())
+
+    def write(self, x: Array) -> str:
+        """The reverse of `read`."""
+        if self.words:
+            return self.separator.join(self.tokens(x))
+        return json.dumps(x.astype(float).round(4).tolist())
+
+    def tokens(self, x: Array) -> list[str]:
+        """A short name for each step of one sequence."""
+        if self.words:
+            return [self.words[symbol] for symbol in x]
+        return [" ".join(f"{value:.2f}" for value in row[:3]) + " …" * (len(row) > 3) for row in x]
+
+    def spell(self, symbols: Array) -> str:
+        """Written symbols as text."""
+        return self.output_separator.join(self.labels[symbol] for symbol in symbols)
+
+    def number(self, output: float, x: Array) -> float:
+        """A numeric answer to x, in the user's own units."""
+        return output
+
+    def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        info = {name: getattr(self, name) for name in ("baseline", "words", "labels", "facts")}
+        held_out = {} if self.held_out is None else self.held_out.pack("held_out")
+        return info, self.train.pack("train") | held_out
+
+    @classmethod
+    def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        task = cls(
+            Examples.unpack(arrays, "train"),
+            Examples.unpack(arrays, "held_out") if "held_out.x.values" in arrays else None,
+            float(info["baseline"]),
+            tuple(map(str, info["words"])),
+            tuple(map(str, info["labels"])),
+            dict(info["facts"]),
+        )
+        for examples in (task.train, task.scored):
+            y = examples.y.values if isinstance(examples.y, Sequences) else examples.y
+            for values, names in ((examples.x.values, task.words), (y, task.labels)):
+                if names and not -1 <= values.min() <= values.max() < len(names):
+                    raise ValueError("a symbol lies outside the vocabulary")
+        return task
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word.casefold(): k for k, word in enumerate(self.words)}
+
+    def _read_rows(self, text: str) -> Array:
+        try:
+            return np.array(json.loads(text), np.float64)
+        except (ValueError, TypeError, OverflowError, RecursionError):
+            raise GatelabError(
+                _(
+                    "The input must be a JSON list of rows of numbers, such as {example}.",
+                    example=shorten(self.write(self.scored.x[0][:2]), 80),
+                )
+            ) from None
+
+
+def generators(seed: int) -> tuple[np.random.Generator, np.random.Generator]:
+    """Separate streams for training and held-out rows, so that neither depends on the other."""
+    return np.random.default_rng([seed, 10]), np.random.default_rng([seed, 11])
+
+
+def commonest_share(labels: Array) -> float:
+    """The accuracy of always giving the commonest answer."""
+    asked = labels[labels >= 0]
+    return float(np.bincount(asked).max() / asked.size)
+
+
+def check_size(rows: int, length: int, features: int = 1) -> None:
+    if rows * length * features > MAX_GENERATED_NUMBERS:
+        raise GatelabError(
+            _(
+                "This dataset would hold {count:,} numbers, and the limit is {limit:,}. "
+                "Lower the samples, the length or the features.",
+                count=rows * length * features,
+                limit=MAX_GENERATED_NUMBERS,
+            )
+        )

@@ -1,0 +1,127 @@
+"""Sequences of any lengths, and the batches that are cut from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ..learning import Array
+from ..recurrent.network import Batch
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """Stored end to end, so that one long sequence does not pad all the others."""
+
+    values: Array  # int32 symbols, or float32 rows of D numbers
+    starts: Array  # they may overlap, as the windows of a series do
+    lengths: Array
+
+    @classmethod
+    def of(cls, rows: Array | Sequence[Any], lengths: Array | None = None) -> Self:
+        """From N x T symbols or N x T x D numbers, cut to `lengths`, or from lists of symbols."""
+        if not isinstance(rows, np.ndarray):
+            lengths = np.array([len(row) for row in rows], np.int64)
+            values = np.fromiter((v for row in rows for v in row), np.int32, lengths.sum())
+            return cls(values, np.cumsum(lengths) - lengths, lengths)
+        N, T = rows.shape[:2]
+        dtype = np.int32 if rows.ndim == 2 else np.float32
+        values = rows.reshape(N * T, *rows.shape[2:]).astype(dtype, copy=False)
+        return cls(values, np.arange(N) * T, np.full(N, T) if lengths is None else lengths)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, row: int) -> Array:
+        return self.values[self.starts[row] : self.starts[row] + self.lengths[row]]
+
+    @cached_property
+    def longest(self) -> int:
+        return int(self.lengths.max())
+
+    @cached_property
+    def even(self) -> bool:
+        return bool(self.lengths.min() == self.longest)
+
+    @cached_property
+    def _steps(self) -> Array:
+        return np.arange(self.longest)[:, None]
+
+    def padded(self, rows: Array, fill: int) -> tuple[Array, Array | None]:
+        """The rows side by side, T x B or T x D x B, and their lengths where they differ."""
+        lengths = None if self.even else self.lengths[rows]
+        steps = self._steps if lengths is None else self._steps[: lengths.max()]
+        values = self.values.take(self.starts[rows] + steps, axis=0, mode="clip")
+        if lengths is not None:
+            values[steps >= lengths] = fill
+            lengths = None if lengths.min() == len(steps) else lengths
+        return values if values.ndim == 2 else values.transpose(0, 2, 1), lengths
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    x: Sequences
+    y: Array | Sequences  # a label or number a row; or a label a step, -1 where none is asked
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def batch(self, rows: Array) -> Batch:
+        y = self.y.padded(rows, -1)[0] if isinstance(self.y, Sequences) else self.y[rows]
+        return Batch(*self.x.padded(rows, 0), y)
+
+    def pack(self, prefix: str) -> dict[str, Array]:
+        arrays = {f"{prefix}.x.{name}": getattr(self.x, name) for name in _STORED}
+        if isinstance(self.y, Sequences):
+            return arrays | {f"{prefix}.y.{name}": getattr(self.y, name) for name in _STORED}
+        return arrays | {f"{prefix}.y": self.y}
+
+    @classmethod
+    def unpack(cls, arrays: dict[str, Array], prefix: str) -> Self:
+        def sequences(side: str) -> Sequences:
+            values, starts, lengths = (arrays[f"{prefix}.{side}.{name}"] for name in _STORED)
+            if min(starts.min(), lengths.min() - 1, len(values) - (starts + lengths).max()) < 0:
+                raise ValueError("a sequence lies outside the stored values")
+            return Sequences(values, starts, lengths)
+
+        examples = cls(
+            sequences("x"), arrays[f"{prefix}.y"] if f"{prefix}.y" in arrays else sequences("y")
+        )
+        if len(examples.y) != len(examples):
+            raise ValueError("the inputs and the labels differ in number")
+        return examples
+
+
+_STORED = ("values", "starts", "lengths")
+
+
+class BatchOrder:
+    """Which rows each step trains on. It follows from the seed and the step's number alone."""
+
+    POOL = 50  # batches that are sorted by length together
+
+    def __init__(self, examples: Examples, batch: int, seed: int, by_length: bool) -> None:
+        self.lengths, self.batch, self.seed = examples.x.lengths, batch, seed
+        self.by_length = by_length and not examples.x.even
+        self.per_epoch = -(-len(examples) // batch)
+        self._epoch, self._batches = -1, [np.zeros(0, int)]
+
+    def rows(self, step: int) -> Array:
+        epoch, place = divmod(step, self.per_epoch)
+        if epoch != self._epoch:
+            self._epoch, self._batches = epoch, self._shuffled(epoch)
+        return self._batches[place]
+
+    def _shuffled(self, epoch: int) -> list[Array]:
+        count = len(self.lengths)
+        if self.per_epoch == 1:
+            return [np.arange(count)]
+        rng = np.random.default_rng([self.seed, 2, epoch])
+        rows = rng.permutation(count)
+        if self.by_length:  # like lengths in one batch need little padding
+            rows = rows[
+                np.lexsort((self.lengths[rows], np.arange(count) // (self.POOL * self.batch)))
+            ]
+        return [rows[k : k + self.batch] for k in rng.permutation(self.per_epoch) * self.batch]

@@ -1,0 +1,52 @@
+"""Sum threshold: is the total of T x D random numbers above a threshold?"""
+
+from typing import Self
+
+import numpy as np
+
+from ..data.source import Source
+from ..learning import Array
+from ..messages import N_, GatelabError, _
+from ..recurrent.settings import RecurrentSettings
+from .base import SequenceTask, check_size, commonest_share, generators
+from .examples import Examples, Sequences
+
+HELD_OUT = 5000
+
+
+class SumThreshold(SequenceTask):
+    data_settings = ("samples", "length", "features", "threshold")
+    signal_name = N_("the centred running sum")
+
+    @classmethod
+    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+        T, D = settings.length, settings.features
+        check_size(settings.samples + HELD_OUT, T, D)
+        threshold = T * D / 2 if settings.threshold is None else settings.threshold
+
+        def draw(rng: np.random.Generator, count: int) -> tuple[Examples, Array]:
+            x = rng.random((count, T, D), np.float32)
+            below = (x.sum(axis=(1, 2), dtype=np.float64) <= threshold).astype(np.int32)
+            return Examples(Sequences.of(x), below), below
+
+        for_training, for_testing = generators(settings.seed)
+        train, _labels = draw(for_training, settings.samples)
+        held_out, labels = draw(for_testing, HELD_OUT)
+        if labels.min() == labels.max():
+            raise GatelabError(
+                _(
+                    "With a threshold of {threshold:g} all the samples fall in one class. "
+                    "Choose one nearer to {middle:g}, or leave it unset.",
+                    threshold=threshold,
+                    middle=T * D / 2,
+                )
+            )
+        baseline = commonest_share(labels)
+        return cls(train, held_out, baseline, (), ("above", "below"), {"threshold": threshold})
+
+    def signal(self, x: Array) -> Array:
+        return (x - 0.5).sum(axis=1).cumsum(axis=0)
+
+    def grids(self) -> Array:
+        """The training samples, N x T x D."""
+        return self.train.x.values.reshape(len(self.train), self.train.x.longest, -1)
