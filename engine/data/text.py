@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import math
 import unicodedata
 
 from ..messages import GatelabError, _
@@ -9,17 +10,25 @@ ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 
 
 def decode(source: Source) -> str:
-    """The text of a file, with its Hangul composed and every line ending a line feed."""
+    """The tidied text of a file."""
     from charset_normalizer import from_bytes  # slow to import
 
-    match = from_bytes(source.content, cp_isolation=ENCODINGS).best()
+    # Likeliest first. But valid UTF-8 is UTF-8, however odd a few accented names make it look.
+    matches = from_bytes(source.content, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
         raise GatelabError(
             _(
-                "{name} is not a text file that can be read. Save it as plain text in UTF-8.",
+                "{name} holds bytes that are not text, such as NUL. Save it as UTF-8 text.",
                 name=source.name,
             )
         )
     if not text or text.isspace():
         raise GatelabError(_("{name} is empty. Choose a file with data in it.", name=source.name))
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return tidy(text)
+
+
+def tidy(text: str) -> str:
+    """Compose Hangul and accents, and use one line ending and one kind of space."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", text)

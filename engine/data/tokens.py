@@ -12,6 +12,8 @@ LETTER = r"[\w\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff]
 EMOJI = r"[\u2600-\u27bf\U0001f300-\U0001faff]"
 # A word is a run of letters and digits, with any apostrophes inside it ("don't"), or one emoji.
 WORD = re.compile(rf"{LETTER}+(?:'{LETTER}+)*|{EMOJI}")
+# The morpheme analyser slows down on a long line, so it gets about a hundred words at a time.
+PASSAGE = re.compile(r"[^\s\0]{1,500}(?: [^\s\0]{1,500}){0,100}")
 
 
 def fold(text: str) -> str:
@@ -27,8 +29,8 @@ def tokenize(text: str, kind: str) -> list[str]:
     if kind == "char":
         return list(unicodedata.normalize("NFC", text))
     if kind == "morpheme":
-        analyser = _analyser()  # slow on a very long line, so it gets one line at a time
-        return [token for line in fold(text).split("\n") for token in analyser.morphs(line)]
+        analyser = _analyser()
+        return [token for part in PASSAGE.findall(fold(text)) for token in analyser.morphs(part)]
     return WORD.findall(fold(text))
 
 

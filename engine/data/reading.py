@@ -1,0 +1,77 @@
+"""The account of how a file was read: a preview, and a note on all that was left out or cut."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+from ..messages import N_, _, listing
+
+PREVIEW_ROWS = 5
+
+NOTES = {
+    "sheet": N_("Only the sheet with the most rows was read: {items}."),
+    "title": N_("Rows above the table were left out: {items}."),
+    "total": N_("The total in row {items} was left out."),
+    "empty": N_("Rows with an empty cell were left out ({count:,}): {items}."),
+    "lone": N_("Labels that only one row has ({count:,}): {items}."),
+    "blank": N_(
+        "Rows without a value ({count:,}): {items}. The model reads the value before in their "
+        "place, and they are never scored."
+    ),
+    "gap": N_("Empty rows were skipped ({count:,}): {items}."),
+    "thousands": N_("The mark in numbers such as {items} was read as a thousands separator."),
+    "reversed": N_("The newest row came first, so the series was turned round."),
+    "sorted": N_("The rows were put in the order of the column {items}."),
+    "unordered": N_(
+        "The column {items} gives no order in time, so the rows keep the file's order."
+    ),
+    "repeated": N_("Rows that repeat the time of another ({count:,}): {items}."),
+    "shared": N_("Rows left out of training because they are also held out ({count:,}): {items}."),
+    "cut": N_(
+        "Rows cut to the number of tokens that the length setting allows ({count:,}): {items}."
+    ),
+    "generated": N_("These reviews are generated from templates. Real ones are much harder."),
+}
+
+
+class Reading(BaseModel):
+    """What was read from one file. It is saved with a run, so it holds no translated text."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    file: str
+    count: int = 0  # rows or values
+    columns: list[str] = []  # those that were read; none for plain text
+    preview: list[list[str]] = []
+    remarks: list[tuple[str, int, str]] = []  # key in NOTES, count, items
+
+    @field_validator("remarks")
+    @classmethod
+    def _known(cls, remarks: list[tuple[str, int, str]]) -> list[tuple[str, int, str]]:
+        if any(remark[0] not in NOTES for remark in remarks):
+            raise ValueError("unknown note")
+        return remarks
+
+    def note(self, key: str, items: Sequence[object]) -> None:
+        """Record what happened to some rows or names, if there are any."""
+        if len(items):
+            self.remarks.append((key, len(items), listing(items[:9], most=8)))
+
+    def keep(self, *columns: Sequence[object]) -> None:
+        """Record the rows that came out."""
+        self.count = len(columns[0])
+        first_rows = zip(*(column[:PREVIEW_ROWS] for column in columns))
+        self.preview = [[str(cell)[:300] for cell in row] for row in first_rows]
+
+    def sentences(self) -> list[str]:
+        if self.columns:
+            summary = _(
+                "Read {count:,} rows of {file}. Columns: {columns}.",
+                count=self.count,
+                file=self.file,
+                columns=listing(self.columns),
+            )
+        else:
+            summary = _("Read {count:,} lines of {file}.", count=self.count, file=self.file)
+        notes = [_(NOTES[key], count=count, items=items) for key, count, items in self.remarks]
+        return [summary, *notes]
