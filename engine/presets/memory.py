@@ -1,0 +1,27 @@
+"""The presets of the memory race."""
+
+from ..messages import N_
+from ..recurrent.settings import RecurrentSettings
+from ..tasks.memory import Adding, FirstSymbol
+from .preset import Preset
+
+PRESETS = [
+    Preset(
+        "adding",
+        N_("Adding"),
+        N_("Two of the numbers are marked. Keep them through all the others, and give their sum."),
+        Adding,
+        RecurrentSettings,
+        {"length": 20, "hidden": 16, "steps": 1500},
+        goal=0.95,
+    ),
+    Preset(
+        "first-symbol",
+        N_("First symbol"),
+        N_("Name the first symbol after a long run of distractors. The forget bias decides it."),
+        FirstSymbol,
+        RecurrentSettings,
+        {"length": 40, "hidden": 16, "steps": 500, "forget_bias": "chrono"},
+        goal=0.95,
+    ),
+]
