@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from itertools import pairwise
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -135,7 +136,7 @@ def closed_up(*columns: Array | int) -> Array:
 def latest(values: Array) -> Array:
     """At each step of T x B, the latest value that was not 0."""
     held = values.copy()
-    for before, now in zip(held, held[1:]):
+    for before, now in pairwise(held):
         now += before * (now == 0)
     return held
 

@@ -17,7 +17,7 @@ def labelled_rows(task):
 
 
 def latest_fruits(words):
-    return list(accumulate(words, lambda fruit, word: FRUITS.get(word, fruit), initial=None))[1:]
+    return list(accumulate(map(FRUITS.get, words), lambda before, now: now or before))
 
 
 @in_both_languages
