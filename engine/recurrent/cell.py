@@ -28,12 +28,14 @@ class Cell(ABC):
 
     def __init__(self, inputs: int, hidden: int, seed: int | None = 0, dtype: Any = np.float32):
         """With `seed=None` the weights are left for the caller to fill."""
+        if min(inputs, hidden) < 1 or np.dtype(dtype).kind != "f":
+            raise GatelabError(_("A cell needs at least one input and one unit, and a float type."))
         self.inputs, self.hidden = inputs, hidden
         self.W = np.zeros((len(self.sums) * hidden, inputs + 1 + hidden), dtype)
         self.dW = np.zeros_like(self.W)
         halves = [0.5 if name in self.sigmoids else 1 for name in self.sums]  # see activations.py
         self._halves = np.repeat(np.array(halves, dtype), self.W.size // len(halves))
-        self._traces: dict[int, dict[int, Trace]] = {}
+        self._memory, self._traces = np.empty(0, dtype), dict[int, Trace]()  # see _recycled
         if seed is not None:
             self.W[:] = np.random.default_rng(seed).uniform(-1, 1, self.W.shape) / hidden**0.5
             self.clear_unused(self.W)
@@ -63,9 +65,13 @@ class Cell(ABC):
     ) -> Trace:
         """Run the sequence. Padding follows a sequence's end, so it cannot reach its results."""
         x = self._checked(x)
-        trace = (self._recycled if reuse else self._new_trace)(len(x), x.shape[2])
+        T, D, B = x.shape
+        if reuse:
+            trace = self._recycled(T, B)
+        else:
+            trace = self._trace_in(np.empty(self._size(T, B), self.W.dtype), T, B)
         trace.lengths, trace.forces = lengths, forces
-        trace.x[:] = x
+        trace.x[:], trace.joined[:, D] = x, 1
         for k, name in enumerate(self.states):
             getattr(trace, name + "_prev")[0] = 0 if start is None else start[k]
         W, step = self.W * self._halves.reshape(self.W.shape), self.step
@@ -97,7 +103,7 @@ class Cell(ABC):
                     s.dsums += pushes[s.t]
                 s.dh_prev += U_T.dot(s.dsums)
             # Every step used the same weights, so their gradients add up.
-            self.dW += np.matmul(block.dsums, block.joined.transpose(0, 2, 1)).sum(axis=0)
+            self.dW += (block.dsums @ block.joined.transpose(0, 2, 1).copy()).sum(axis=0)
             if dx:
                 np.matmul(W_T[: self.inputs], block.dsums, out=block.dx)
         self.clear_unused(self.dW)
@@ -152,35 +158,44 @@ class Cell(ABC):
                 by_gate[force.gate][force.steps, force.units] = 0
         return pushes
 
-    def _new_trace(self, T: int, B: int) -> Trace:
+    @classmethod
+    def numbers_per_step(cls, inputs: int, hidden: int) -> int:
+        """In the trace of one sequence, gradients included."""
+        return 2 * inputs + 1 + (2 * len(cls.sums + cls.states) + len(cls.scratch)) * hidden
+
+    def _size(self, T: int, B: int) -> int:
+        return (T + 1) * B * self.numbers_per_step(self.inputs, self.hidden)
+
+    def _trace_in(self, memory: Array, T: int, B: int) -> Trace:
         D, H = self.inputs, self.hidden
 
-        def empty(steps: int, rows: int) -> Array:
-            return np.empty((steps, rows, B), self.W.dtype)
+        def take(steps: int, rows: int) -> Array:
+            nonlocal memory
+            taken, memory = memory[: steps * rows * B], memory[steps * rows * B :]
+            return taken.reshape(steps, rows, B)
 
         # Each h is written straight to where the next step's matrix product reads it.
-        joined = empty(T + 1, D + 1 + H)
-        joined[:, D] = 1
-        arrays = {"joined": joined[:-1], "x": joined[:-1, :D], "dx": empty(T, D)}
+        joined = take(T + 1, D + 1 + H)
+        arrays = {"joined": joined[:-1], "x": joined[:-1, :D]}
+        arrays |= {name: take(T, H) for name in self.scratch}
         for d in ("", "d"):
-            arrays[d + "sums"] = sums = empty(T, len(self.sums) * H)
+            arrays[d + "sums"] = sums = take(T, len(self.sums) * H)
             arrays |= {d + name: sums[:, k * H : (k + 1) * H] for k, name in enumerate(self.sums)}
             for name in self.states:
-                state = joined[:, D + 1 :] if d + name == "h" else empty(T + 1, H)
+                state = joined[:, D + 1 :] if d + name == "h" else take(T + 1, H)
                 arrays |= {d + name + "_prev": state[:-1], d + name: state[1:]}
-        return Trace(arrays | {name: empty(T, H) for name in self.scratch})
+        return Trace(arrays | {"dx": take(T, D)})
 
     def _recycled(self, T: int, B: int) -> Trace:
-        """Setting up a trace costs more than filling it, so training keeps one a batch size."""
-        by_length = self._traces.setdefault(B, {})
-        if T not in by_length:
-            longest = max(by_length, default=0)
-            if longest < T:
-                by_length.clear()
-                by_length[T] = self._new_trace(T, B)
-            else:
-                by_length[T] = by_length[longest].shortened(T)
-        return by_length[T]
+        """Setting up a trace costs more than filling it, so one is kept for each batch size.
+        They all lie in the same memory.
+        """
+        if B not in self._traces or len(self._traces[B].steps) < T:
+            if len(self._memory) < self._size(T, B):
+                self._traces.clear()
+                self._memory = np.empty(self._size(T, B), self.W.dtype)
+            self._traces[B] = self._trace_in(self._memory, T, B)
+        return self._traces[B].shortened(T)
 
 
 def _let_be() -> None:

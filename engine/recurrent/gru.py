@@ -1,6 +1,6 @@
 """The GRU, in PyTorch's variant: the reset gate scales U_n·h after the product, not h before it."""
 
-import numpy as np
+from numpy import add, multiply, tanh
 
 from ..learning import Array
 from .activations import ONE, sigmoid_slope, tanh_slope, to_sigmoid
@@ -18,25 +18,25 @@ class GRU(Cell):
     @staticmethod
     def step(W: Array, s: Values, overrule: Overrule) -> None:
         W.dot(s.joined, s.sums)  # W·x + U·h + b, for all four sums at once
-        r = to_sigmoid(np.tanh(s.r, s.r))  # r = σ(W_r·x + U_r·h + b_r)
-        z = to_sigmoid(np.tanh(s.z, s.z))  # z = σ(W_z·x + U_z·h + b_z)
+        r = to_sigmoid(tanh(s.r, s.r))  # r = σ(W_r·x + U_r·h + b_r)
+        z = to_sigmoid(tanh(s.z, s.z))  # z = σ(W_z·x + U_z·h + b_z)
         overrule()
-        n = np.tanh(s.n + r * s.m, s.n)  # n = tanh(W_n·x + b_n + r × (U_m·h + b_m))
+        n = tanh(s.n + r * s.m, s.n)  # n = tanh(W_n·x + b_n + r × (U_m·h + b_m))
         overrule()
-        np.add(n, z * (s.h_prev - n), s.h)  # h = z × h_prev + (1 − z) × n
+        add(n, z * (s.h_prev - n), s.h)  # h = z × h_prev + (1 − z) × n
         overrule()
 
     @staticmethod
     def slopes(s: Values) -> None:
-        np.multiply(ONE - s.z, tanh_slope(s.n), s.dn)
-        np.multiply(s.h_prev - s.n, sigmoid_slope(s.z), s.dz)
-        np.multiply(s.m, sigmoid_slope(s.r), s.dr)
+        multiply(ONE - s.z, tanh_slope(s.n), s.dn)
+        multiply(s.h_prev - s.n, sigmoid_slope(s.z), s.dz)
+        multiply(s.m, sigmoid_slope(s.r), s.dr)
 
     @staticmethod
     def step_back(s: Values) -> None:
         s.dh_prev += s.dh * s.z
         s.dn *= s.dh
-        np.multiply(s.dn, s.r, s.dm)
+        multiply(s.dn, s.r, s.dm)
         s.dz *= s.dh
         s.dr *= s.dn
 

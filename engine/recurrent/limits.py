@@ -3,11 +3,15 @@
 from ..messages import GatelabError, _
 from ..tasks.base import SequenceTask
 from ..tasks.examples import Sequences
+from .network import CELLS
 from .settings import RecurrentSettings
 
+WRITERS = ("generate", "translate")
 MAX_STEP_MB = 500
 MAX_PARAMETERS = 5_000_000
-EVALUATION_BYTES = 12_000_000
+EVALUATION_BYTES = 8_000_000
+SPARE_BYTES = 1_000_000  # for the blocks of the backward pass, and other small things
+VIEW_BYTES = 30_000  # a cell's named views of one step, for the few batch sizes that a run has
 
 
 def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
@@ -19,11 +23,11 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
                 "the backward direction would see the answer. Turn bidirectional off."
             )
         )
-    weights = _weights(task, settings)
+    weights = count_weights(task, settings)
     if weights > MAX_PARAMETERS:
         raise GatelabError(
             _(
-                "This model would have about {count:,} weights, and the limit is {limit:,}. "
+                "This model would have {count:,} weights, and the limit is {limit:,}. "
                 "Lower the hidden units, the layers or the embedding size.",
                 count=weights,
                 limit=MAX_PARAMETERS,
@@ -39,7 +43,10 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
                 limit=MAX_STEP_MB,
             )
         )
-    return 2 * step_bytes + EVALUATION_BYTES + 40 * weights  # an epoch's last batch may be smaller
+    scoring = min(evaluation_rows(task, settings), len(task.scored)) * _row_bytes(task, settings)
+    views = VIEW_BYTES * sum(steps for _inputs, _hidden, steps in _cells(task, settings))
+    # Twice, since one stretch of held-out rows is still held while a longer one is set up.
+    return max(step_bytes, 2 * scoring) + views + 40 * weights + SPARE_BYTES
 
 
 def evaluation_rows(task: SequenceTask, settings: RecurrentSettings) -> int:
@@ -47,28 +54,41 @@ def evaluation_rows(task: SequenceTask, settings: RecurrentSettings) -> int:
     return min(512, max(8, EVALUATION_BYTES // _row_bytes(task, settings)))
 
 
-def _sizes(task: SequenceTask, settings: RecurrentSettings) -> tuple[int, int, int]:
-    """The widths of the input, of a layer, and of the output."""
-    plan = task.blueprint
-    inputs = settings.embedding_size if plan.symbols and settings.embedding_size else plan.inputs
-    return inputs, settings.hidden * (1 + settings.bidirectional), plan.outputs
+def count_weights(task: SequenceTask, settings: RecurrentSettings) -> int:
+    plan, cell, cells = task.blueprint, CELLS[settings.cell], _cells(task, settings)
+    width = settings.hidden * (1 + settings.bidirectional)
+    count = sum(len(cell.sums) * H * (D + 1 + H) for D, H, _steps in cells)
+    count += (width + 1) * plan.outputs
+    if plan.shape == "generate":
+        count += (plan.inputs + 1) * settings.layers * len(cell.states) * width
+    elif plan.symbols:
+        count += plan.inputs * settings.embedding_size
+    return count + plan.outputs * settings.embedding_size * (plan.shape in WRITERS)
 
 
-def _weights(task: SequenceTask, settings: RecurrentSettings) -> int:
-    inputs, width, outputs = _sizes(task, settings)
-    sums = 1 if settings.cell == "rnn" else 4
-    cells = sums * width * (inputs + settings.layers * (settings.hidden + width) - width)
-    if task.shape in ("generate", "translate"):
-        cells += sums * width * ((settings.embedding_size or outputs) + 2 * settings.layers * width)
-    return cells + settings.embedding_size * len(task.words) + width * outputs
+def _cells(task: SequenceTask, settings: RecurrentSettings) -> list[tuple[int, int, int]]:
+    """The inputs, the units and the most steps of each cell that the network would have."""
+    plan, directions = task.blueprint, 1 + settings.bidirectional
+    width, cells = settings.hidden * directions, []
+    above = [width] * (settings.layers - 1)
+    if plan.shape != "generate":
+        first = (plan.symbols and settings.embedding_size) or plan.inputs
+        steps = max(task.train.x.longest, task.scored.x.longest)
+        cells += [(inputs, settings.hidden, steps) for inputs in [first, *above]] * directions
+    if plan.shape in WRITERS:
+        first = settings.embedding_size or plan.outputs
+        cells += [(inputs, width, _answers(task)) for inputs in [first, *above]]
+    return cells
+
+
+def _answers(task: SequenceTask) -> int:
+    """The most that one row asks for."""
+    answers = (task.train.y, task.scored.y)
+    return max(y.longest if isinstance(y, Sequences) else 1 for y in answers)
 
 
 def _row_bytes(task: SequenceTask, settings: RecurrentSettings) -> int:
-    """A trace holds some 14 numbers a unit and step, gradients included."""
-    inputs, width, outputs = _sizes(task, settings)
-    steps = max(task.train.x.longest, task.scored.x.longest)
-    answers = task.train.y.longest if isinstance(task.train.y, Sequences) else 1
-    if task.shape in ("generate", "translate"):
-        steps += answers
-    per_step = 17 * width * settings.layers + 3 * inputs * (1 + settings.bidirectional)
-    return 4 * (steps * per_step + 5 * answers * outputs)
+    """Each cell's trace and the copies that pass between the layers, then the softmax."""
+    per_step = CELLS[settings.cell].numbers_per_step
+    numbers = sum((T + 1) * (per_step(D, H) + 2 * (D + H)) for D, H, T in _cells(task, settings))
+    return 4 * (numbers + 5 * _answers(task) * task.blueprint.outputs)

@@ -1,6 +1,6 @@
 """The LSTM: a belt, c, runs through time, and three gates decide what it drops, takes and shows."""
 
-import numpy as np
+from numpy import add, multiply, tanh
 
 from ..learning import Array
 from .activations import sigmoid_slope, tanh_slope, to_sigmoid
@@ -16,23 +16,23 @@ class LSTM(Cell):
 
     @staticmethod
     def step(W: Array, s: Values, overrule: Overrule) -> None:
-        np.tanh(W.dot(s.joined, s.sums), s.sums)  # W·x + U·h + b and a tanh, for all four at once
+        tanh(W.dot(s.joined, s.sums), s.sums)  # W·x + U·h + b and a tanh, for all four at once
         f = to_sigmoid(s.f)  # f = σ(W_f·x + U_f·h + b_f)
         i = to_sigmoid(s.i)  # i = σ(W_i·x + U_i·h + b_i)
         g = s.g  # g = tanh(W_g·x + U_g·h + b_g)
         o = to_sigmoid(s.o)  # o = σ(W_o·x + U_o·h + b_o)
         overrule()
-        c = np.add(f * s.c_prev, i * g, s.c)  # c = f × c_prev + i × g
-        np.multiply(o, np.tanh(c, s.tanh_c), s.h)  # h = o × tanh(c)
+        c = add(f * s.c_prev, i * g, s.c)  # c = f × c_prev + i × g
+        multiply(o, tanh(c, s.tanh_c), s.h)  # h = o × tanh(c)
         overrule()
 
     @staticmethod
     def slopes(s: Values) -> None:
-        np.multiply(s.o, tanh_slope(s.tanh_c), s.dh_by_dc)
-        np.multiply(s.tanh_c, sigmoid_slope(s.o), s.do)
-        np.multiply(s.i, tanh_slope(s.g), s.dg)
-        np.multiply(s.g, sigmoid_slope(s.i), s.di)
-        np.multiply(s.c_prev, sigmoid_slope(s.f), s.df)
+        multiply(s.o, tanh_slope(s.tanh_c), s.dh_by_dc)
+        multiply(s.tanh_c, sigmoid_slope(s.o), s.do)
+        multiply(s.i, tanh_slope(s.g), s.dg)
+        multiply(s.g, sigmoid_slope(s.i), s.di)
+        multiply(s.c_prev, sigmoid_slope(s.f), s.df)
 
     @staticmethod
     def step_back(s: Values) -> None:

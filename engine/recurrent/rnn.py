@@ -1,6 +1,6 @@
 """The plain RNN: no gates, so each step rewrites the whole state."""
 
-import numpy as np
+from numpy import tanh
 
 from ..learning import Array
 from .activations import tanh_slope
@@ -15,7 +15,7 @@ class RNN(Cell):
     @staticmethod
     def step(W: Array, s: Values, overrule: Overrule) -> None:
         a = W.dot(s.joined, s.a)  # a = W_a·x + U_a·h + b_a
-        np.tanh(a, s.h)  # h = tanh(a)
+        tanh(a, s.h)  # h = tanh(a)
         overrule()
 
     @staticmethod

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from types import SimpleNamespace as Values
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -35,6 +34,18 @@ class Force:
         return slice(None) if self.unit is None else slice(self.unit - 1, self.unit)
 
 
+class Values:
+    """A cell's arrays by name, at one step or over a block of steps."""
+
+    def __init__(self, **named: Any) -> None:
+        vars(self).update(named)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+
 class Trace:
     """`trace.f` is the forget gate, T x H x B; after a backward pass `trace.dh` is h's gradient.
 
@@ -47,6 +58,8 @@ class Trace:
         self.steps = steps or [self._at(t, t=t) for t in range(len(self.h))]
         self.lengths: Array | None = None  # where the sequences are padded
         self.forces: Sequence[Force] = ()
+        self._shortened: dict[int, Trace] = {}
+        self._shared_blocks: list[Values] = []  # with the longer trace that this was cut from
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"this cell has no value named {name!r}")
@@ -55,16 +68,21 @@ class Trace:
         return Values(**{name: array[when] for name, array in self._arrays.items()}, **more)
 
     def shortened(self, length: int) -> "Trace":
-        """A trace of fewer steps in the same memory."""
-        arrays = {name: array[:length] for name, array in self._arrays.items()}
-        return Trace(arrays, self.steps[:length])
+        """A trace of so many steps, in the same memory."""
+        if length == len(self.steps):
+            return self
+        if length not in self._shortened:
+            arrays = {name: array[:length] for name, array in self._arrays.items()}
+            short = self._shortened[length] = Trace(arrays, self.steps[:length])
+            short._shared_blocks = self.blocks[: length // len(self.blocks[0].steps)]
+        return self._shortened[length]
 
     @cached_property
     def blocks(self) -> list[Values]:
         """The steps in a few long stretches."""
-        size = max(1, BLOCK_NUMBERS // self.h[0].size)
-        spans = [slice(t, t + size) for t in range(0, len(self.steps), size)]
-        return [self._at(span, steps=self.steps[span]) for span in spans]
+        size, shared = max(1, BLOCK_NUMBERS // self.h[0].size), self._shared_blocks
+        spans = [slice(t, t + size) for t in range(len(shared) * size, len(self.steps), size)]
+        return shared + [self._at(span, steps=self.steps[span]) for span in spans]
 
     def final(self, name: str) -> Array:
         """A value at each sequence's own last step, H x B."""

@@ -82,6 +82,12 @@ class Examples:
     def unpack(cls, arrays: dict[str, Array], prefix: str) -> Self:
         def sequences(side: str) -> Sequences:
             values, starts, lengths = (arrays[f"{prefix}.{side}.{name}"] for name in _STORED)
+            if not (starts.dtype.kind == lengths.dtype.kind == "i" and starts.ndim == 1):
+                raise ValueError("the starts and lengths are not lists of whole numbers")
+            if (values.ndim, values.dtype.kind) not in ((1, "i"), (2, "f")):
+                raise ValueError("the values are neither symbols nor rows of numbers")
+            if starts.shape != lengths.shape:
+                raise ValueError("the starts and the lengths differ in number")
             if min(starts.min(), lengths.min() - 1, len(values) - (starts + lengths).max()) < 0:
                 raise ValueError("a sequence lies outside the stored values")
             return Sequences(values, starts, lengths)
@@ -91,6 +97,8 @@ class Examples:
         )
         if len(examples.y) != len(examples):
             raise ValueError("the inputs and the labels differ in number")
+        if not isinstance(examples.y, Sequences) and examples.y.dtype.kind not in "if":
+            raise ValueError("the answers are neither labels nor numbers")
         return examples
 
 
