@@ -108,6 +108,13 @@ class Run:
         self.progress = replace(progress)
         self.learner.state[...] = state
 
+    def rested(self) -> "Run":
+        """The same run without the memory that its steps worked in."""
+        state = self.learner.state
+        self.learner = self.task.learner(self.settings)
+        self.learner.state[...] = state
+        return self
+
     def summary(self) -> dict[str, Any]:
         return {
             "preset": self.preset.name,

@@ -36,6 +36,7 @@ def write_file(path: str | Path, content: bytes) -> None:
     path = Path(path).resolve()
     draft = path.parent / f".{secrets.token_hex(6)}.part"
     try:
+        path.parent.mkdir(exist_ok=True)
         file = draft.open("xb")
         try:
             with file:
@@ -53,6 +54,19 @@ def write_file(path: str | Path, content: bytes) -> None:
                 reason=error.strerror,
             )
         ) from None
+
+
+def check_writable(path: Path, *inputs: Path | None) -> None:
+    """Refuse a hopeless target before the work that would be lost with it."""
+    if any(given and given.resolve() == path.resolve() for given in inputs):
+        raise GatelabError(_("{path} is also an input. Choose another name.", path=path))
+    if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):
+        raise GatelabError(
+            _(
+                "Cannot write {path}. Name a file in a folder that exists and is writable.",
+                path=path,
+            )
+        )
 
 
 def to_bytes(run: Run) -> bytes:

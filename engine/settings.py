@@ -1,7 +1,7 @@
 """Settings: each field's bounds and help, declared once for widgets, `--set`, links and files."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -91,11 +91,12 @@ class Settings(BaseModel):
         return type(None) in cls.kinds(name)
 
     @classmethod
-    def bounds(cls, name: str) -> tuple[Any, Any]:
-        """A number's lowest and highest value."""
-        field = cls.model_fields[name]
-        limits = field.metadata or get_args(cls.kinds(name)[0])[1].metadata
-        return limits[0].ge, limits[1].le
+    def bounds(cls, name: str) -> tuple[Any, Any] | None:
+        """The lowest and highest value of a number, as ints for a whole one; else None."""
+        kind, limits = cls.kinds(name)[0], cls.model_fields[name].metadata
+        if get_origin(kind) is Annotated:
+            kind, limits = get_args(kind)[0], get_args(kind)[1].metadata
+        return (kind(limits[0].ge), kind(limits[1].le)) if kind in (int, float) else None
 
     @classmethod
     def _refusal(cls, name: str, value: Any) -> str:
@@ -118,12 +119,10 @@ class Settings(BaseModel):
         kind, choices = cls.kinds(name)[0], listing(cls.choices(name))
         if kind is bool:
             return _("true or false")
-        if kind is str:
-            return _("a short text")
-        if get_origin(kind) is Literal:
-            return _("one of {choices}", choices=choices)
-        low, high = cls.bounds(name)
-        if kind is int:
+        if not (bounds := cls.bounds(name)):
+            return _("one of {choices}", choices=choices) if choices else _("a short text")
+        low, high = bounds
+        if isinstance(high, int):
             return _("a whole number from {low:,} to {high:,}", low=low, high=high)
         if choices:
             return _(

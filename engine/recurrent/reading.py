@@ -12,12 +12,13 @@ from ..learning import Array
 from ..messages import GatelabError, _, listing, shorten
 from ..tasks.base import SequenceTask
 from ..tasks.examples import Sequences
+from .cell import Cell
 from .decoding import decode
 from .dense import NO_DROPOUT
 from .losses import softmax
 from .network import Batch, Network, Pass
-from .shapes import END, Writer
-from .stack import DIRECTIONS, Sweep
+from .shapes import END, EncoderDecoder, Writer
+from .stack import DIRECTIONS, Stack, Sweep
 from .trace import Force, Trace
 
 MAX_INPUT_STEPS = 1000
@@ -32,8 +33,13 @@ class LayerTrace:
 
     layer: int
     direction: str
-    names: tuple[str, ...]  # the gates, then the states
+    cell: Cell = field(repr=False)
     trace: Trace = field(repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The gates, then the states."""
+        return (*self.cell.gates, *reversed(self.cell.states))
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_") or name == "trace":
@@ -82,7 +88,7 @@ def read(
         return _write(task, network, x, forces, temperature, seed)
     check_forces(forces, network, len(x))
     done = network.forward(single(x), forces)
-    layers, tokens = _layers(network, done.sweep), task.tokens(x)
+    layers, tokens = _layers(network.stack, done.sweep), task.tokens(x)
     if network.plan.numeric:
         number = task.number(float(done.outputs[0, 0]), x)
         return Reading(x, tokens, layers, number, np.array([[number]]))
@@ -216,17 +222,16 @@ def _write(
     with_end = np.append(symbols, END)[:most]
     done: Pass = network.forward(single(x, with_end), forces)  # the same steps, kept as one trace
     answers, written = softmax(done.outputs)[..., 0], [task.labels[k] for k in with_end]
-    text, decoder = task.spell(symbols), _layers(network, done.sweep)
-    if done.encoded is None:
+    text, decoder = task.spell(symbols), _layers(network.stack, done.sweep)
+    if done.encoded is None or not isinstance(network, EncoderDecoder):
         return Reading(x, written, decoder, text, answers, None, written)
-    encoder = _layers(network, done.encoded)
+    encoder = _layers(network.encoder, done.encoded)
     return Reading(x, task.tokens(x), encoder, text, answers, None, written, decoder)
 
 
-def _layers(network: Network, sweep: Sweep) -> list[LayerTrace]:
-    names = (*network.cell.gates, *reversed(network.cell.states))
+def _layers(stack: Stack, sweep: Sweep) -> list[LayerTrace]:
     return [
-        LayerTrace(k + 1, direction, names, trace)
-        for k, layer in enumerate(sweep.traces)
-        for direction, trace in zip(DIRECTIONS, layer)
+        LayerTrace(k + 1, *parts)
+        for k, (cells, traces) in enumerate(zip(stack.layers, sweep.traces))
+        for parts in zip(DIRECTIONS, cells, traces)
     ]

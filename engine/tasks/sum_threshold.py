@@ -12,6 +12,7 @@ from .base import SequenceTask, check_size, commonest_share, generators
 from .examples import Examples, Sequences
 
 HELD_OUT = 5000
+LABELS = (N_("above"), N_("below"))
 
 
 class SumThreshold(SequenceTask):
@@ -42,7 +43,7 @@ class SumThreshold(SequenceTask):
                 )
             )
         baseline = commonest_share(labels)
-        return cls(train, held_out, baseline, (), ("above", "below"), {"threshold": threshold})
+        return cls(train, held_out, baseline, (), LABELS, {"threshold": threshold})
 
     def signal(self, x: Array) -> Array:
         return (x - 0.5).sum(axis=1).cumsum(axis=0)

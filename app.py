@@ -1,0 +1,12 @@
+"""Start with `gatelab`, or with `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from gatelab.ui.server.gateway import Gateway, lifespan
+
+app = st.App(
+    Path(__file__).parent / "ui" / "main.py", lifespan=lifespan, middleware=[Middleware(Gateway)]
+)

@@ -1,0 +1,122 @@
+"""The gatelab command. Results go to standard output, progress and errors to standard error."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import orjson
+import typer
+
+from gatelab import engine
+from gatelab.cli.options import parse_assignments
+from gatelab.cli.printing import describe, show_presets, show_reading, train_with_progress
+from gatelab.cli.serve import serve
+from gatelab.engine.exporting import export as export_run
+from gatelab.engine.messages import LANGUAGES, GatelabError, _, reader_language
+from gatelab.engine.recurrent.reading import parse_force
+from gatelab.engine.saving import check_writable
+from gatelab.engine.verdict import judge
+
+DIVERGED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+if (language := os.environ.get("GATELAB_LANGUAGE", "en")) in LANGUAGES:
+    reader_language.set(language)
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True, help=_("Without a command, starts the app."))(serve)
+
+AsJson = Annotated[bool, typer.Option("--json", help=_("Print JSON."))]
+RunFile = Annotated[Path, typer.Argument(metavar="RUN", help=_("A saved run."))]
+
+
+@app.command(help=_("List the presets."))
+def presets(as_json: AsJson = False) -> None:
+    listed = [
+        {
+            "name": p.name,
+            "title": _(p.title),
+            "about": _(p.about),
+            "settings": p.settings().model_dump(),
+        }
+        for p in engine.PRESETS.values()
+    ]
+    (print_json if as_json else show_presets)(listed)
+
+
+@app.command(help=_("Train a preset, with any of its settings changed."))
+def train(
+    preset: str,
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help=_("Change a setting."))
+    ] = None,
+    data: Annotated[Path | None, typer.Option(help=_("A file to train on"))] = None,
+    test: Annotated[
+        Path | None, typer.Option(help=_("A separate held-out file (optional)"))
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help=_("Where to save the run."))] = None,
+    as_json: AsJson = False,
+) -> None:
+    settings = parse_assignments(changes or [])
+    engine.find_preset(preset).settings(**settings)  # so that `--set data=…` is no keyword below
+    if out:
+        check_writable(out, data, test)
+    run = engine.start(preset, data, test, **settings)
+    for note in run.task.notes():
+        print(note, file=sys.stderr)
+    train_with_progress(run)
+    if out:
+        run.save(out)
+    if as_json:
+        print_json(run.summary())
+    else:
+        print(describe(run))
+    if run.status == "diverged":
+        print(judge(run).sentence, file=sys.stderr)
+    raise typer.Exit({"finished": 0, "diverged": DIVERGED}.get(run.status, INTERRUPTED))
+
+
+@app.command(help=_("Show what a saved run makes of an input, gate by gate."))
+def inspect(
+    run: RunFile,
+    given: Annotated[str, typer.Option("--input", help=_("Text, or a JSON list of rows."))],
+    force: Annotated[
+        list[str] | None, typer.Option(metavar="GATE=VALUE[@STEP]", help=_("Overrule a gate."))
+    ] = None,
+    unit: Annotated[int | None, typer.Option(help=_("Force only this unit."))] = None,
+    layer: Annotated[int | None, typer.Option(help=_("Force only this layer."))] = None,
+    temperature: Annotated[float, typer.Option(help=_("Above 0, text is drawn by lot."))] = 0.0,
+    as_json: AsJson = False,
+) -> None:
+    forces = [parse_force(text, unit, layer) for text in force or []]
+    reading = engine.load(run).inspect(given, forces, temperature)
+    if as_json:
+        print_json(reading.as_json())
+    else:
+        show_reading(reading, unit or 1)
+
+
+@app.command(help=_("Write a saved run's weights for another tool."))
+def export(
+    run: RunFile,
+    form: Annotated[str, typer.Option("--format", metavar="pytorch|word2vec|projector")],
+    out: Annotated[Path, typer.Option(help=_("A file, or for the projector a folder."))],
+) -> None:
+    if form != "projector":
+        check_writable(out, run)
+    export_run(engine.load(run), form, out)
+
+
+def print_json(value: Any) -> None:
+    # orjson writes null for what is not finite; json's ASCII suits every terminal's encoding.
+    print(json.dumps(json.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY))))
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="gatelab")
+    except GatelabError as error:
+        print(error, file=sys.stderr)
+        sys.exit(BAD_INPUT)

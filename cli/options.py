@@ -1,0 +1,16 @@
+"""Options that several commands share."""
+
+from gatelab.engine.messages import GatelabError, _, shorten
+
+
+def parse_assignments(pairs: list[str]) -> dict[str, str]:
+    """["hidden=8"] becomes {"hidden": "8"}; the settings check the values."""
+    values = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise GatelabError(
+                _("Cannot read “{text}”. Write KEY=VALUE, like hidden=8.", text=shorten(pair))
+            )
+        values[key.strip().lower()] = value
+    return values

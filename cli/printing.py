@@ -1,0 +1,67 @@
+"""What the commands show to people, as opposed to scripts."""
+
+import signal
+import sys
+from typing import Any
+
+from gatelab.engine.messages import _
+from gatelab.engine.recurrent.reading import Reading
+from gatelab.engine.run import Run
+from gatelab.engine.verdict import format_score, judge
+
+
+def train_with_progress(run: Run) -> None:
+    """Ctrl+C stops between two steps, so that the run so far can still be saved."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    interrupts: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _frame: interrupts.append(number))
+    with Progress(console=Console(stderr=True), auto_refresh=False) as progress:
+        bar = progress.add_task(run.preset.name, total=run.steps)
+        while not (run.ended or interrupts):
+            run.advance(seconds=0.1)
+            progress.update(bar, completed=run.step, refresh=True)
+    signal.signal(signal.SIGINT, usual)
+
+
+def describe(run: Run) -> str:
+    figures = _(
+        "{steps:,} steps in {seconds:.2f} s. Loss {loss:.4g}; {name} {score} (baseline {baseline}).",
+        steps=run.step,
+        seconds=run.progress.seconds,
+        loss=run.history[-1].loss,
+        name=_(run.task.score_name),
+        score=format_score(run.task, run.score),
+        baseline=format_score(run.task, run.task.baseline),
+    )
+    return figures if run.status == "diverged" else f"{figures}\n{judge(run).sentence}"
+
+
+def show_presets(presets: list[dict[str, Any]]) -> None:
+    for preset in presets:
+        print(f"{preset['name']:<15}{preset['about']}")
+
+
+def show_reading(reading: Reading, unit: int) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    console = Console(file=sys.stdout, markup=False, highlight=False, emoji=False)
+    for layer in reading.layers:
+        k = min(max(unit, 1), layer.h.shape[1])
+        title = _(
+            "Layer {layer}, {direction}, unit {unit}",
+            layer=layer.layer,
+            direction=layer.direction,
+            unit=k,
+        )
+        table = Table(_("step"), _("input"), *layer.names, title=title, box=None)
+        for t, token in enumerate(reading.tokens):
+            values = (f"{getattr(layer, name)[t, k - 1]:+.2f}" for name in layer.names)
+            table.add_row(str(t + 1), token if token.isprintable() else repr(token), *values)
+        console.print(table)
+    if isinstance(reading.output, dict):
+        print(", ".join(f"{label}: {chance:.1%}" for label, chance in reading.output.items()))
+    else:
+        print(reading.output)

@@ -1,0 +1,81 @@
+"""Starting the app."""
+
+import os
+import socket
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gatelab.engine.messages import GatelabError, _
+
+APP = Path(__file__).parents[1] / "app.py"
+USUAL_PORTS = range(8501, 8600)
+
+
+def serve(
+    context: typer.Context,
+    host: Annotated[str, typer.Option(help=_("Use 0.0.0.0 to serve a class."))] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help=_("By default the first free from 8501."))
+    ] = None,
+    browser: Annotated[bool, typer.Option(help=_("Open the app in a browser."))] = True,
+    base_path: Annotated[str, typer.Option(help=_("Serve under this path, behind a proxy."))] = "",
+    memory: Annotated[
+        int | None, typer.Option(min=1, help=_("The MB that all runs together may use."))
+    ] = None,
+) -> None:
+    if context.invoked_subcommand:
+        return
+    port = free_port(host, [port] if port else list(USUAL_PORTS))
+    links = [f"http://{name}:{port}/{base_path.strip('/')}" for name in names_of(host)]
+    print(_("gatelab is at {links}. Ctrl+C stops it.", links="  ".join(links)), flush=True)
+    if memory:
+        os.environ["GATELAB_MEMORY_MB"] = str(memory)
+    if browser:
+        opening = threading.Timer(1.5, webbrowser.open, [links[0]])
+        opening.daemon = True
+        opening.start()
+
+    from streamlit.web.cli import main as streamlit
+
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "server.baseUrlPath": base_path.strip("/"),
+        "logger.hideWelcomeMessage": "true",  # it looks up the machine's public address
+    }
+    streamlit(["run", str(APP), *(f"--{name}={value}" for name, value in options.items())])
+
+
+def names_of(host: str) -> list[str]:
+    """Where browsers find the app. The machine's own addresses are read, not looked up."""
+    if host not in ("0.0.0.0", "::"):
+        return [f"[{host}]" if ":" in host else host]
+    import psutil
+
+    cards = psutil.net_if_addrs().values()
+    own = [a.address for card in cards for a in card if a.family == socket.AF_INET]
+    return [address for address in own if not address.startswith(("127.", "169.254."))] + [
+        "localhost"
+    ]
+
+
+def free_port(host: str, ports: list[int]) -> int:
+    family, reason = socket.AF_INET6 if ":" in host else socket.AF_INET, ""
+    for port in ports:
+        try:
+            with socket.create_server((host, port), family=family):
+                return port
+        except OSError as error:
+            reason = str(error.strerror)
+    raise GatelabError(
+        _(
+            "Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port.",
+            host=host,
+            port=ports[0],
+            reason=reason,
+        )
+    )

@@ -1,0 +1,38 @@
+"""A run's weights in other tools' formats."""
+
+from pathlib import Path
+
+import safetensors.numpy
+
+from .messages import GatelabError, _, listing, shorten
+from .recurrent.pytorch import state_dict
+from .run import Run
+from .saving import write_file
+
+FORMATS = ("pytorch", "word2vec", "projector")
+
+
+def exported(run: Run, form: str) -> dict[str, bytes]:
+    """File names and their contents."""
+    from .word2vec.export import projector_files, word2vec_text
+
+    if form == "pytorch":
+        return {"weights.safetensors": safetensors.numpy.save(state_dict(run.recurrent.network))}
+    if form == "word2vec":
+        return {"vectors.txt": word2vec_text(run.vectors)}
+    if form == "projector":
+        return projector_files(run.vectors)
+    raise GatelabError(
+        _(
+            "There is no format “{name}”. The formats are: {names}.",
+            name=shorten(form),
+            names=listing(FORMATS),
+        )
+    )
+
+
+def export(run: Run, form: str, path: str | Path) -> None:
+    """Write one file at `path`, or for the projector a folder of two."""
+    files, path = exported(run, form), Path(path)
+    for name, content in files.items():
+        write_file(path / name if len(files) > 1 else path, content)

@@ -1,0 +1,86 @@
+"""Questions to ask of a trained network: what its units follow, and what moved its answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..learning import Array
+from .learner import RecurrentLearner
+from .losses import softmax
+from .network import Batch, Network
+from .reading import NO_LABELS, single
+from .shapes import Reader
+from .trace import Force
+
+PATH_POINTS = 64
+
+
+class Following(NamedTuple):
+    """How one unit's state follows the task's signal: state ≈ slope × signal + offset."""
+
+    unit: int
+    correlation: float
+    slope: float
+    offset: float
+
+
+def rank_units(learner: RecurrentLearner, network: Network, count: int = 200) -> list[Following]:
+    """The first layer's units, best first, measured over held-out rows."""
+    states, signals = [], []
+    for batch in learner.sample(count):
+        trace = network.forward(batch).sweep.traces[0][0]
+        T, _, B = trace.h.shape
+        real = np.arange(T)[:, None] < (np.full(B, T) if batch.lengths is None else batch.lengths)
+        states.append(getattr(trace, network.cell.states[-1]).transpose(0, 2, 1)[real])
+        signals.append(learner.task.signal(batch.x)[real])
+    state, signal = np.concatenate(states, dtype=float), np.concatenate(signals, dtype=float)
+    covariance = (signal - signal.mean()) @ state / len(signal)
+    correlation = covariance / (state.std(axis=0) * signal.std() + 1e-12)
+    slope = covariance / (signal.var() + 1e-12)
+    offset = state.mean(axis=0) - slope * signal.mean()
+    order = np.argsort(-np.abs(correlation), kind="stable")
+    return [Following(int(k) + 1, correlation[k], slope[k], offset[k]) for k in order]
+
+
+def mistakes(learner: RecurrentLearner, network: Network) -> Array:
+    """The held-out rows that the network gets wrong."""
+    wrong = []
+    for rows, done in learner.passes(network, np.arange(len(learner.task.scored))):
+        points, answers = learner.task.score(done.outputs, done.batch)
+        wrong.append(rows[points < answers])
+    return np.sort(np.concatenate(wrong))
+
+
+def answers_so_far(network: Reader, x: Array, forces: Sequence[Force] = ()) -> Array:
+    """T x V: the answer if the input had ended at each step."""
+    if network.settings.bidirectional and network.plan.shape == "last":
+        # Its backward direction starts anew from each ending, so each beginning is a sequence.
+        beginnings = np.repeat(x[..., None], len(x), axis=-1)
+        outputs = network.forward(Batch(beginnings, np.arange(1, len(x) + 1), NO_LABELS)).outputs
+    else:
+        outputs = network.head.forward(network.forward(single(x), forces).sweep.outputs())[..., 0].T
+    return (outputs if network.plan.numeric else softmax(outputs)).T
+
+
+def influence(
+    network: Reader, x: Array, blank: Array | float, step: int, label: int, forces: Sequence[Force]
+) -> Array:
+    """Each input's share, T x D, in moving a label's log-odds at `step` from a blank input's.
+
+    A saturated gate has no gradient however much its input mattered, so the gradient is averaged
+    along the straight path from the blank input to x (Sundararajan, Taly and Yan, 2017).
+    """
+    numbers = network.entry.forward(x[:, None]) if network.entry else x[..., None]
+    change = numbers.astype(network.dtype) - blank
+    path = blank + change * ((np.arange(PATH_POINTS) + 0.5) / PATH_POINTS)
+    done = network.forward(Batch(path, None, NO_LABELS), forces)
+    d_outputs = np.zeros_like(done.outputs)
+    chosen = (step,) if done.outputs.ndim == 3 else ()
+    rivals = done.outputs[chosen].copy()
+    rivals[label] = -np.inf
+    d_outputs[chosen] = -softmax(rivals)
+    d_outputs[(*chosen, label)] = 1
+    dx = network.back_to_input(done, d_outputs)
+    assert dx is not None
+    return dx.mean(axis=2) * change[..., 0]

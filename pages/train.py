@@ -1,0 +1,25 @@
+"""Train a recurrent network on sum threshold, and watch it from the inside."""
+
+import streamlit as st
+
+from gatelab.engine.messages import _
+from gatelab.ui.desk import TRAINING, Desk
+from gatelab.ui.live.controls import tabs
+from gatelab.ui.live.html import Html, join
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.progress import progress
+from gatelab.ui.panels.sum_threshold import as_csv, dataset, inspected_sample
+
+
+def board(scene: Scene) -> Html:
+    views = {"belt": (_("Gates and belt"), inspected_sample), "data": (_("Dataset"), dataset)}
+    return join(progress(scene), tabs(scene, views))
+
+
+desk = Desk("train")
+desk.settings("cell", "hidden", "lr")
+desk.settings(*TRAINING, fold=_("More settings"))
+with st.sidebar.expander(_("Dataset")):
+    desk.form(_("Generate"), "samples", "length", "features", "threshold", tab="data")
+    desk.download(_("Download as CSV"), "sum-threshold.csv", lambda run: as_csv(run.task))
+desk.show(board)

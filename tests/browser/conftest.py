@@ -1,0 +1,37 @@
+import os
+
+import pytest
+
+from support.harness import Tab, find_chromium, running_app, running_chromium
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_chromium():
+        reason = "no Chromium or Chrome on PATH, so the browser tests cannot run"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    with running_chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def app():
+    with running_app() as app:
+        yield app
+
+
+@pytest.fixture
+def new_tab(browser, app):
+    """Opens tabs, each in a browser profile of its own. None may end with an error."""
+    tabs, logged = [], len(app.log())
+
+    def open_tab(path="", on=app, **context):
+        tabs.append(Tab(browser, on, **context))
+        return tabs[-1].open(path)
+
+    yield open_tab
+    faults = [fault for tab in tabs for fault in tab.faults()]
+    for tab in tabs:
+        tab.context.close()
+    assert not faults
+    assert "Traceback" not in app.log()[logged:]

@@ -1,0 +1,45 @@
+"""Draws a page's board, as the frame route would, without a browser or workers."""
+
+import html
+import json
+import re
+from contextvars import copy_context
+
+from streamlit.testing.v1 import AppTest
+
+from gatelab.ui.live.frames import BOARD, draw
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.navigation import page_file, page_of
+from gatelab.ui.server.hall import HALL
+
+
+def open_page(page, **query):
+    app = AppTest.from_file(str(page_file(page)), default_timeout=120)
+    app.query_params.update({key: str(value) for key, value in query.items()})
+    app.run()
+    assert not app.exception
+    return app
+
+
+def seat_for(preset, trained=True, **query):
+    """The seat that a link to this preset opens."""
+    page = page_of(preset)
+    app = open_page(page, preset=preset, **query)
+    assert not app.error, app.error[0].value
+    seat = app.session_state["session"].pages[page].seat
+    HALL.free_abandoned(0)  # no later test may get these jobs, already trained
+    if trained:
+        for job in seat.jobs + seat.extras:
+            job.run.advance()
+        seat.go_to(seat.last)
+    return seat
+
+
+class Frame:
+    def __init__(self, seat, every_tab=False, language="en", **view):
+        seat.view = view
+        scene = Scene(seat, in_report=every_tab)
+        parts = copy_context().run(draw, seat.board, scene, language)  # keeps our own language
+        self.figures = {name: json.loads(part.json) for name, part in parts.items()}
+        self.html = self.figures.pop(BOARD)
+        self.text = html.unescape(re.sub(r"<[^>]*>", "", self.html))

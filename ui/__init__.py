@@ -1,0 +1,1 @@
+"""The app around the engine. docs/extending.md is its map."""

@@ -1,0 +1,254 @@
+"""The conveyor belt: one unit's state along the sequence, with its gates aligned beneath."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import _, shorten
+from gatelab.engine.recurrent.reading import LayerTrace
+from gatelab.ui.charts.names import SIGNED, hint_of, name_of
+from gatelab.ui.charts.style import (
+    CLEAR,
+    COLOURS,
+    GREEN,
+    GREY,
+    LEGEND,
+    RED,
+    Figure,
+    band,
+    faded,
+    figure,
+    labels,
+    line,
+    ticks,
+    tinted,
+)
+
+WINDOW = 24  # steps in view; a longer sequence slides along with the picked step
+NUMBERED = 14  # with more steps than this, the state's numbers would collide
+LEFT = 132
+ROW_SHARE = 0.083  # of the height, for each row of bars
+
+
+class Row(NamedTuple):
+    """A line of bars under the belt."""
+
+    name: str
+    hint: str
+    colour: str
+    values: Array
+    signed: bool = False
+
+
+class Flow(NamedTuple):
+    """One unit's state at each step: as it arrives, after the forgetting, after the writing."""
+
+    before: Array
+    kept: Array
+    after: Array
+
+
+def state_of(layer: LayerTrace) -> str:
+    return "c" if "c" in layer.names else "h"
+
+
+def flow_of(layer: LayerTrace, unit: int) -> Flow:
+    state = state_of(layer)
+    before, after = (getattr(layer, name)[:, unit - 1] for name in (f"{state}_prev", state))
+    keep = next((getattr(layer, g)[:, unit - 1] for g in ("f", "z") if g in layer.names), 0)
+    return Flow(before, keep * before, after)  # a plain RNN has no way to keep anything
+
+
+def belt_chart(
+    layer: LayerTrace,
+    tokens: Sequence[str],
+    unit: int = 1,
+    step: int | None = None,
+    upto: int | None = None,
+    answer: Row | None = None,
+    beside: Sequence[tuple[str, Array]] = (),
+) -> Figure:
+    """`step` is marked; steps after `upto` are still hidden; `beside` lays other curves over it."""
+    T, state, flow = len(tokens), state_of(layer), flow_of(layer, unit)
+    first = min(max((step or 1) - WINDOW // 2, 1), max(T - WINDOW + 1, 1))
+    in_view = np.arange(first, min(first + WINDOW, T + 1))
+    heading = 1 if layer.direction == "forward" else -1
+    steps = in_view if upto is None else in_view[heading * in_view <= heading * upto]
+    rows = [
+        Row(
+            name_of(name),
+            hint_of(name),
+            COLOURS[name],
+            getattr(layer, name)[:, unit - 1],
+            name in SIGNED,
+        )
+        for name in layer.names
+        if name != state
+    ] + ([answer] if answer else [])
+    shown = Flow(*(values[steps - 1] for values in flow))
+    reach = np.concatenate([*flow, *(values for _name, values in beside)])
+    low, high = min(float(reach.min()), -0.05), max(float(reach.max()), 0.05)
+    data = [
+        *_belt(shown, steps, heading, state),
+        *(
+            line(
+                steps + 0.4 * heading, values[steps - 1], name, GREY, 2, "dot", mode="lines+markers"
+            )
+            for name, values in beside
+        ),
+        _numbers(shown, steps, heading, state, (high - low) / 3, len(in_view) <= NUMBERED),
+        *_rows(rows, steps),
+    ]
+    split = ROW_SHARE * len(rows)
+    title = f"{name_of(state)}<br><sub>{_('unit {unit}', unit=unit)}</sub>"
+    return figure(
+        data,
+        (LEFT, 8, 24, 2),
+        xaxis={
+            "range": [in_view[0] - 0.5, in_view[-1] + 0.6],
+            **ticks([shorten(tokens[t - 1], 14) for t in in_view], first),
+            "side": "top",
+            "showgrid": False,
+            "zeroline": False,
+            "automargin": "top",
+        },
+        yaxis={
+            "domain": [split + 0.01, 1],
+            "range": [low - 0.16 * (high - low), high + 0.16 * (high - low)],
+            "nticks": 4,
+            "fixedrange": True,
+        },
+        yaxis2=_row_axis(rows, split),
+        annotations=[_side_title(tinted(title, COLOURS[state]), (1 + split) / 2)],
+        legend=LEGEND
+        | {
+            "orientation": "v",
+            "x": 0,
+            "xanchor": "left",
+            "y": 1,
+            "yanchor": "top",
+            "bgcolor": CLEAR,
+        },
+        shapes=[band(step - 0.5, step + 0.5)] if step else [],
+        barmode="overlay",
+        hovermode="closest",
+        meta={"pick": {"x": "step"}, "clears": ["upto"]},
+    )
+
+
+def _belt(flow: Flow, steps: Array, heading: int, state: str) -> list[dict[str, Any]]:
+    """Within each step the state first loses what is forgotten, then gains what is written."""
+    colour, quiet = COLOURS[state], {"showlegend": False}
+    x = (steps[:, None] + heading * np.array([-0.5, -0.24, 0, 0.24, 0.5]))[::heading].ravel()
+    y = np.stack([flow.before, flow.before, flow.kept, flow.after, flow.after], 1)[
+        ::heading
+    ].ravel()
+    changes = np.concatenate([flow.kept - flow.before, flow.after - flow.kept])
+    kinds = [_("forgets")] * len(steps) + [_("writes")] * len(steps)
+    bars = {
+        "type": "bar",
+        "x": np.concatenate([steps - 0.12 * heading, steps + 0.12 * heading]),
+        "base": np.concatenate([flow.before, flow.kept]),
+        "y": changes,
+        "width": 0.2,
+        "marker": {"color": [RED] * len(steps) + [GREEN] * len(steps), "opacity": 0.85},
+        "hovertext": [f"{kind} {change:+.3f}" for kind, change in zip(kinds, changes.tolist())],
+        "hoverinfo": "text",
+    }
+    path = line(
+        x, y, "", colour, 3.5, fill="tozeroy", fillcolor=faded(colour, 0.14), hoverinfo="skip"
+    )
+    arrows = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": steps + 0.42 * heading,
+        "y": flow.after,
+        "marker": {
+            "symbol": "triangle-right" if heading > 0 else "triangle-left",
+            "size": 12,
+            "color": colour,
+        },
+        "hovertemplate": state + " = %{y:+.3f}<extra></extra>",
+    }
+    return [bars | quiet, path | quiet, arrows | quiet]
+
+
+def _numbers(
+    flow: Flow, steps: Array, heading: int, state: str, large: float, each: bool
+) -> dict[str, Any]:
+    """The state after each step, and in words the largest forgetting and writing."""
+    marks = [
+        (
+            t + 0.36 * heading,
+            value,
+            f"{value:+.2f}",
+            COLOURS[state],
+            "top center" if value >= 0 else "bottom center",
+        )
+        for t, value in zip(steps.tolist() if each else [], flow.after.tolist())
+    ]
+    sides = ("middle left", "middle right")[::heading]
+    for word, colour, start, end, shift, side in (
+        (_("forgets"), RED, flow.before, flow.kept, -0.24, sides[0]),
+        (_("writes"), GREEN, flow.kept, flow.after, 0.24, sides[1]),
+    ):
+        k = int(np.abs(end - start).argmax()) if len(steps) else None
+        if k is not None and abs(end[k] - start[k]) > large:
+            text = f"{word}<br><b>{end[k] - start[k]:+.2f}</b>"
+            marks.append(
+                (
+                    float(steps[k] + shift * heading),
+                    float(start[k] + end[k]) / 2,
+                    text,
+                    colour,
+                    side,
+                )
+            )
+    x, y, text_, colours, positions = zip(*marks) if marks else [()] * 5
+    # Unseen markers hold the text a little way off the line.
+    return labels(
+        x, y, text_, colours, positions, mode="markers+text", marker={"size": 8, "opacity": 0}
+    )
+
+
+def _rows(rows: Sequence[Row], steps: Array) -> list[dict[str, Any]]:
+    if not rows:
+        return []
+    values = np.concatenate([row.values[steps - 1] for row in rows])
+    signed = np.repeat([row.signed for row in rows], len(steps))
+    colours = [row.colour for row in rows for _step in steps]
+    x, y = np.tile(steps, len(rows)), np.repeat(np.arange(len(rows)), len(steps))
+    bars = {"type": "bar", "orientation": "h", "yaxis": "y2", "y": y + 0.24, "width": 0.34}
+    bars |= {"showlegend": False, "hoverinfo": "skip"}
+    texts = [f"{v:+.2f}" if sign else f"{v:.2f}" for v, sign in zip(values.tolist(), signed)]
+    return [
+        bars
+        | {"base": x - 0.42, "x": np.full(len(x), 0.84), "marker": {"color": faded(GREY, 0.18)}},
+        bars
+        | {
+            "base": x - 0.42 * ~signed,  # a value that has a sign grows from the middle
+            "x": np.clip(values, -1, 1) * np.where(signed, 0.42, 0.84),
+            "marker": {"color": colours},
+        },
+        labels(x, y - 0.2, texts, colours, yaxis="y2"),
+    ]
+
+
+def _row_axis(rows: Sequence[Row], split: float) -> dict[str, Any]:
+    texts = [tinted(f"{row.name}<br><sup>{row.hint}</sup>", row.colour) for row in rows]
+    return {
+        "domain": [0, max(split, 0.001)],
+        "range": [len(rows) - 0.5, -0.5],
+        "tickvals": [k + 0.12 for k in range(len(rows))],
+        "ticktext": texts,
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+
+
+def _side_title(text: str, y: float) -> dict[str, Any]:
+    place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xshift": -34}
+    return {"text": text, "showarrow": False, "xanchor": "right", "align": "right", **place}

@@ -1,0 +1,97 @@
+"""Every gate and state of a layer, as heat maps of units by time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gatelab.engine.messages import _, shorten
+from gatelab.engine.recurrent.reading import LayerTrace
+from gatelab.ui.charts.names import SIGNED, name_of
+from gatelab.ui.charts.style import COLOURS, GREY, Figure, faded, figure, ticks, tinted
+
+MOST_UNITS = 32  # in view at once, around the picked one
+MOST_STEPS = 120
+
+
+def gates_chart(
+    layer: LayerTrace, tokens: Sequence[str], unit: int | None = None, step: int | None = None
+) -> Figure:
+    """Full colour is 1, pale is 0 and grey is negative. The picked unit and step are outlined."""
+    T, H = layer.h.shape
+    units, steps = _around(unit, H, MOST_UNITS), _around(step, T, MOST_STEPS)
+    gap = max(1, len(units) // 5)
+    stride = len(units) + gap
+    # One heat map holds them all, each in its own stretch of the colour scale: it draws faster.
+    values = np.full((len(layer.names), stride, len(steps)), np.nan)
+    for k, name in enumerate(layer.names):
+        values[k, : len(units)] = getattr(layer, name)[np.ix_(steps - 1, units - 1)].T
+    largest = np.fmax(np.nanmax(np.abs(values), axis=(1, 2), keepdims=True), 1)  # c has no bound
+    shades = np.arange(len(layer.names))[:, None, None] + 0.5 + 0.49 * values / largest
+    row_units = np.append(units, [units[-1]] * gap).tolist() * len(layer.names)
+    heat = {
+        "type": "heatmap",
+        "z": shades.reshape(-1, len(steps))[:-gap].round(3),
+        "x0": int(steps[0]),
+        "dx": 1,
+        "customdata": values.reshape(-1, len(steps))[:-gap].round(3),
+        "hovertemplate": "%{customdata}<extra></extra>",
+        "hoverongaps": False,
+        "zmin": 0,
+        "zmax": len(layer.names),
+        "colorscale": _scale(layer.names),
+        "showscale": False,
+    }
+    rows = [k * stride + (unit or 0) - int(units[0]) for k in range(len(layer.names))]
+    named = ticks([shorten(tokens[t - 1], 8) for t in steps], int(steps[0])) if T <= 12 else {}
+    return figure(
+        [heat, *([_outline(rows, steps, step)] if unit else [])],
+        (92, 4, 24, 2),
+        xaxis={"side": "top", "showgrid": False, "zeroline": False, "automargin": "top", **named}
+        | {"range": [steps[0] - 0.5, steps[-1] + 0.5]},
+        yaxis={
+            "range": [len(layer.names) * stride - gap - 0.3, -0.7],
+            "tickvals": [k * stride + (len(units) - 1) / 2 for k in range(len(layer.names))],
+            "ticktext": [tinted(name_of(name), COLOURS[name]) for name in layer.names],
+            "showgrid": False,
+            "zeroline": False,
+            "fixedrange": True,
+        },
+        meta={"pick": {"x": "step", "y": "unit", "rows": row_units}, "clears": ["upto"]},
+    )
+
+
+def gates_caption(layer: LayerTrace) -> str:
+    if layer.h.shape[1] > MOST_UNITS:
+        return _(
+            "{count} units around the picked one, a row each. Grey is negative.", count=MOST_UNITS
+        )
+    return _("A row for each unit: click one. Grey is negative.")
+
+
+def _around(picked: int | None, count: int, most: int) -> np.ndarray:
+    first = min(((picked or 1) - 1) // most * most, max(count - most, 0))
+    return np.arange(first, min(first + most, count)) + 1
+
+
+def _scale(names: Sequence[str]) -> list[list[Any]]:
+    stops = []
+    for k, name in enumerate(names):
+        pale = faded(COLOURS[name], 0.06)
+        shades = (GREY if name in SIGNED else pale, pale, COLOURS[name])
+        stops += [[(k + part) / len(names), shade] for part, shade in zip((0, 0.5, 1), shades)]
+    return stops
+
+
+def _outline(rows: Sequence[int], steps: np.ndarray, step: int | None) -> dict[str, Any]:
+    left, right = (step - 0.5, step + 0.5) if step else (steps[0] - 0.5, steps[-1] + 0.5)
+    x = [left, right, right, left, left, None] * len(rows)
+    y = [v for r in rows for v in (r - 0.5, r - 0.5, r + 0.5, r + 0.5, r - 0.5, None)]
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "line": {"width": 1.5},
+        "hoverinfo": "skip",
+    }

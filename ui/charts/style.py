@@ -1,0 +1,102 @@
+"""What all charts share. A figure is a plain dict: `plotly.io.show(figure)` draws it."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+Figure = dict[str, Any]
+
+# One colour for each quantity, on every page. They come from Okabe and Ito's palette for
+# colour-blind readers, adjusted to be legible as text on white and on black.
+BLUE, RED, GREEN = "#1580bf", "#d55e00", "#009e73"
+GOLD, PURPLE, PINK, GREY = "#b08400", "#9566b8", "#cc5f9a", "#7d8796"
+COLOURS = {
+    "c": BLUE,
+    "h": PINK,
+    "f": RED,
+    "i": GREEN,
+    "g": GOLD,
+    "o": PURPLE,
+    "z": RED,  # a GRU's z keeps, as f does
+    "r": PURPLE,
+    "n": GOLD,
+}
+SERIES = (BLUE, RED, GREEN, PURPLE, GOLD, PINK, GREY)
+CLEAR = "rgba(0,0,0,0)"
+HIGHLIGHT = "rgba(240,200,60,0.2)"
+DIVERGING = [[0, BLUE], [0.5, "rgba(128,128,128,0.08)"], [1, RED]]
+LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+
+
+def figure(
+    data: Sequence[dict[str, Any]], margin: Sequence[int] = (42, 8, 6, 22), **layout: Any
+) -> Figure:
+    """`margin` is left, right, top, bottom. What has no colour takes the page's ink."""
+    usual = {
+        "margin": dict(zip("lrtb", margin)),
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "showlegend": "legend" in layout,
+        "uirevision": 1,  # keeps the reader's zoom from frame to frame
+    }
+    return {"data": list(data), "layout": usual | layout}
+
+
+def line(
+    x: Any,
+    y: Any,
+    name: str,
+    colour: str | None,
+    width: float = 2,
+    dash: str = "solid",
+    **more: Any,
+) -> dict[str, Any]:
+    style = {"width": width, "dash": dash} | ({"color": colour} if colour else {})
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, **more}
+
+
+def labels(
+    x: Any, y: Any, text: Any, colour: Any = None, position: Any = "middle center", **more: Any
+) -> dict[str, Any]:
+    """Text on a chart. A trace redraws much faster than annotations do."""
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": x,
+        "y": y,
+        "text": text,
+        "textposition": position,
+        "textfont": {"color": colour} if colour else {},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "showlegend": False,
+        **more,
+    }
+
+
+def band(x0: float, x1: float) -> dict[str, Any]:
+    """A shape that marks the picked stretch of the x axis."""
+    box = {"x0": x0, "x1": x1, "y0": 0, "y1": 1, "yref": "paper", "line": {"width": 0}}
+    return {"type": "rect", "fillcolor": HIGHLIGHT, "layer": "below", **box}
+
+
+def ticks(texts: Sequence[str], first: int = 1) -> dict[str, Any]:
+    """Axis labels at numeric places: on a category axis, a repeated word would merge two."""
+    return {
+        "tickvals": list(range(first, first + len(texts))),
+        "ticktext": [plain(t) for t in texts],
+    }
+
+
+def plain(text: str) -> str:
+    """Plotly reads tags, so the token <s> would vanish; so would a lone space or line break."""
+    return {" ": "␣", "\n": "↵"}.get(text) or escape(text, quote=False)
+
+
+def tinted(text: str, colour: str) -> str:
+    return f'<span style="color:{colour}">{text}</span>'
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"

@@ -1,0 +1,202 @@
+"""The desk: a page's sidebar, and the seat that its choices lead to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.presets import PRESETS, Preset
+from gatelab.ui import link, sharing, uploads
+from gatelab.ui.choice import Choice
+from gatelab.ui.live.component import mount
+from gatelab.ui.live.controls import Panel
+from gatelab.ui.navigation import PAGES
+from gatelab.ui.server.hall import HALL, carry_over
+from gatelab.ui.server.jobs import Job
+from gatelab.ui.server.seats import Seat
+from gatelab.ui.session import PageState, as_plain, session
+from gatelab.ui.widgets import keep_in_step, setting_widget
+
+TRAINING = (
+    "optimizer",
+    "batch",
+    "steps",
+    "decay",
+    "clip",
+    "clip_by",
+    "forget_bias",
+    "init",
+    "seed",
+)
+Plan = Callable[[Choice], tuple[Sequence[Any], Sequence[Any]]]  # the settings of jobs and extras
+
+
+class Desk:
+    def __init__(self, page: str) -> None:
+        self.page, self.session = page, session()
+        self.messages = st.container()
+        if page not in self.session.pages:
+            self.session.pages[page] = self._opening_state()
+        self.state = self.session.pages[page]
+        with st.sidebar:
+            self._preset_widget()
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.state.choice.preset]
+
+    def settings(self, *names: str, fold: str = "") -> None:
+        """Widgets for those of the settings that the preset uses, under a heading that folds."""
+        if shown := self._shown(names):
+            with st.sidebar.expander(fold) if fold else st.sidebar:
+                for name in shown:
+                    self.widget(name)
+
+    def form(self, button: str, *names: str, tab: str) -> None:
+        """Settings that take effect together, and then open a tab."""
+
+        def submit() -> None:
+            self._read_widgets(*shown)
+            self.state.view["tab"] = tab
+
+        if shown := self._shown(names):
+            with st.form(self._key("form"), border=False):
+                for name in shown:
+                    setting_widget(self.preset, name, self.value(name), self._key(name), None)
+                st.form_submit_button(button, on_click=submit, width="stretch")
+
+    def widget(self, key: str, usual: Any = None) -> None:
+        """One setting. A key like "2.cell" is the second contestant's, and is `usual` at first."""
+        name = key.rpartition(".")[2]
+        on_change = partial(self._read_widgets, key)
+        setting_widget(self.preset, name, self.value(key, usual), self._key(key), on_change)
+
+    def value(self, key: str, usual: Any = None) -> Any:
+        changes, name = self.state.choice.changes, key.rpartition(".")[2]
+        usual = getattr(self.preset.settings(), name) if usual is None else usual
+        return changes.get(key, changes.get(name, usual))
+
+    def download(self, label: str, name: str, make: Callable[[Any], bytes]) -> None:
+        """A file that is made from the page's run at the click."""
+        sharing.download(label, self.state, name, lambda seat: make(seat.jobs[0].run))
+
+    def files(self, test: bool = False, paste: bool = False) -> None:
+        """Lets the user bring their own data, where the preset can read it."""
+        if self.preset.task.takes_files and self.session.shows("files"):
+            uploads.own_data(self.state, test, paste)
+
+    def show(self, board: Panel, plan: Plan | None = None) -> None:
+        """The live panel. Where the choice is refused, the run in hand stays."""
+        try:
+            self._take_seat(board, plan)
+        except GatelabError as error:
+            self.complain(error)
+            if self.state.seat is None:
+                self._fall_back(board, plan)
+        if seat := self.state.seat:
+            seat.board, seat.language = board, self.session.language
+            seat.view.update(self.state.view)
+            self.state.view = {}
+            sharing.sidebar(self.state, seat, self.complain)
+            seat.options = dict(self.session.options)
+            mount(seat)
+
+    def complain(self, message: object) -> None:
+        self.messages.error(as_plain(message))
+
+    def _take_seat(self, board: Panel, plan: Plan | None) -> None:
+        state, visitor, old = self.state, self.session.visitor, self.state.seat
+        choice, loaded, state.loaded = state.choice, state.loaded, None
+        if old and old.choice == choice and not loaded:
+            return
+        with self.messages, st.spinner(_("Preparing the data…")):
+            wanted = plan(choice) if plan else ([choice.settings()], [])
+            jobs, extras = ([HALL.job(visitor, choice, s) for s in group] for group in wanted)
+        if loaded and not plan:
+            jobs = [Job(loaded.rested())]
+        if old and (old.jobs, old.extras) == (jobs, extras):
+            old.choice = choice
+            return
+        seat = Seat(visitor, self.page, choice, jobs, extras, board)
+        if old:
+            carry_over(old, seat)
+        if loaded:
+            seat.go_to(seat.ready)
+        HALL.admit(seat, old)
+        state.token = seat.token
+
+    def _fall_back(self, board: Panel, plan: Plan | None) -> None:
+        """There is no run in hand, as after a link that asks too much: open the plain preset."""
+        if self.state.choice != Choice(self.preset.name):
+            self.state.choice = Choice(self.preset.name)
+            try:
+                self._take_seat(board, plan)
+            except GatelabError as error:
+                self.complain(error)
+
+    def _opening_state(self) -> PageState:
+        """From the link, or from where this browser was before a reload."""
+        query, self.session.query = self.session.query, {}
+        presets = PAGES[self.page].presets
+        own = [seat for seat in self.session.visitor.seats if seat.page == self.page]
+        try:
+            opened = link.parse(query, presets)
+        except GatelabError as error:
+            self.complain(_("This link is damaged, so the page opens as usual. {why}", why=error))
+            return PageState(self._plain_choice(presets[0]))
+        has_choice = "preset" in query or opened.choice.changes
+        for seat in reversed(own):
+            kept = (seat.choice.preset, seat.choice.settings(), seat.choice.has_own_data)
+            asked = (opened.choice.preset, opened.choice.settings(), "own" in opened.options)
+            if not has_choice or (kept == asked and _groups(seat.choice) == _groups(opened.choice)):
+                return PageState(seat.choice, seat.token, opened.view)
+        if "own" in opened.options:
+            self.complain(_("This link was made with a file, which links do not carry. Upload it."))
+        choice = opened.choice if has_choice else self._plain_choice(presets[0])
+        return PageState(choice, view=opened.view)
+
+    def _plain_choice(self, name: str) -> Choice:
+        """Generated sentences start in the reader's language."""
+        preset, language = PRESETS[name], self.session.language
+        if preset.uses("language") and not preset.task.takes_files and language != "en":
+            return Choice(name, {"language": language})
+        return Choice(name)
+
+    def _preset_widget(self) -> None:
+        def choose() -> None:
+            self.state.choice = self._plain_choice(st.session_state[key])
+
+        key = self._key("preset")
+        if self.session.shows("preset"):
+            keep_in_step(key, self.preset.name)
+            titles = {
+                name: _(PRESETS[name].title) for name in PAGES[self.page].presets if name in PRESETS
+            }
+            about = _("A task, with settings that suit it.")
+            st.selectbox(
+                _("Preset"),
+                titles,
+                format_func=titles.__getitem__,
+                key=key,
+                help=about,
+                on_change=choose,
+            )
+        st.caption(_(self.preset.about))
+
+    def _shown(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if self.preset.uses(name) and self.session.shows(name)]
+
+    def _key(self, key: str) -> str:
+        return f"{self.page}.{self.session.language}.{key}"
+
+    def _read_widgets(self, *keys: str) -> None:
+        changes = {key: st.session_state[self._key(key)] for key in keys}
+        choice = self.state.choice
+        self.state.choice = replace(choice, changes=choice.changes | changes)
+
+
+def _groups(choice: Choice) -> list[Any]:
+    return [choice.settings(group) for group in link.GROUPS]

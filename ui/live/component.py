@@ -1,0 +1,32 @@
+"""Puts the live panel on a Streamlit page."""
+
+from functools import cache
+
+import streamlit as st
+
+from gatelab.engine.messages import _
+from gatelab.ui.live.assets import static
+from gatelab.ui.server.seats import Seat
+
+
+@cache
+def _sources() -> tuple[str, str]:
+    return static("charts.js", "morph.js", "controls.js", "live.js"), static("live.css")
+
+
+def mount(seat: Seat) -> str | None:
+    """Returns what a button in the panel asked of the page, if one did."""
+    js, css = _sources()
+    component = st.components.v2.component("gatelab", js=js, css=css, isolate_styles=False)
+    base = st.get_option("server.baseUrlPath").strip("/")
+    data = {
+        "routes": f"/{base}/_gatelab/" if base else "/_gatelab/",
+        "token": seat.token,
+        "language": seat.language,
+        "options": seat.options,
+        "labels": {
+            "save": _("Save as a picture"),
+            "offline": _("The server does not answer. Trying again…"),
+        },
+    }
+    return component(key="live", data=data, on_asked_change=lambda: None).asked

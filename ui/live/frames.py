@@ -1,0 +1,62 @@
+"""Frames: a board drawn once for all who see the same scene, and sent only where it changed."""
+
+import asyncio
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+
+from gatelab.engine.messages import reader_language
+from gatelab.ui.link import seat_address
+from gatelab.ui.live.controls import guarded
+from gatelab.ui.live.html import join
+from gatelab.ui.live.memo import Memo
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.transport import transport
+from gatelab.ui.server.seats import Seat
+
+BOARD = "board"  # the part that holds the HTML; every other part is a chart
+
+_frames = Memo(30_000_000)
+_painters = ThreadPoolExecutor(2, "frame")
+
+
+class Part(NamedTuple):
+    checksum: int
+    json: bytes
+
+
+def to_json(value: Any) -> bytes:
+    return orjson.dumps(value, lambda array: array.tolist(), orjson.OPT_SERIALIZE_NUMPY)
+
+
+def draw(board: Callable[[Scene], Any], scene: Scene, language: str) -> dict[str, Part]:
+    reader_language.set(language)
+    with np.errstate(all="ignore"):  # a diverged model is drawn too
+        html = join(guarded(board, scene))
+    encoded = {name: to_json(value) for name, value in {BOARD: html, **scene.figures}.items()}
+    return {name: Part(zlib.crc32(json), json) for name, json in encoded.items()}
+
+
+async def answer(seat: Seat, have: dict[str, int]) -> bytes:
+    """The reply to a component that has these parts on screen."""
+    reader_language.set(seat.language)
+    scene = Scene(seat)
+    reply = {"transport": transport(seat), "address": seat_address(seat), "busy": seat.busy}
+    parts = _frames.get(scene.key)
+    if parts is None:
+        loop = asyncio.get_running_loop()
+        parts = await loop.run_in_executor(_painters, draw, seat.board, scene, seat.language)
+        if scene.waiting:
+            reply["busy"] = True
+        else:
+            _frames.put(scene.key, parts, 2000 + sum(len(part.json) for part in parts.values()))
+    changed = {
+        name: (part.checksum, orjson.Fragment(part.json))
+        for name, part in parts.items()
+        if have.get(name) != part.checksum
+    }
+    return orjson.dumps({**reply, "parts": changed})

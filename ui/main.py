@@ -1,0 +1,37 @@
+"""The script that Streamlit runs at every click: the frame around the pages."""
+
+import streamlit as st
+
+from gatelab.engine.messages import LANGUAGES, _, reader_language
+from gatelab.ui.live.assets import STATIC, static
+from gatelab.ui.navigation import PAGES, page_file
+from gatelab.ui.session import session
+
+
+def switch_language() -> None:
+    session().visitor.language = st.session_state.language
+
+
+st.set_page_config("gatelab", "🧠", "wide", initial_sidebar_state=250)
+st.logo(str(STATIC / "logo.svg"))
+st.html(f"<style>{static('app.css')}</style>")
+
+st.session_state.language = session().language
+reader_language.set(session().language)
+pages = [
+    st.Page(page_file(name), title=_(page.title), url_path=name, default=name == "train")
+    for name, page in PAGES.items()
+    if page_file(name).exists()
+]
+chosen = st.navigation(pages, position="top")
+st.sidebar.segmented_control(
+    _("Language"),
+    list(LANGUAGES),
+    format_func=LANGUAGES.__getitem__,
+    key="language",
+    required=True,
+    on_change=switch_language,
+    label_visibility="collapsed",
+    width="stretch",
+)
+chosen.run()

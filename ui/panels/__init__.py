@@ -1,0 +1,1 @@
+"""Panels: each takes a scene and returns HTML. None imports Streamlit."""

@@ -1,0 +1,60 @@
+"""The belt, the gates of every unit beside it, and the picked step's equations."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import _, shorten
+from gatelab.engine.recurrent.analysis import answers_so_far
+from gatelab.engine.recurrent.shapes import Reader
+from gatelab.ui.charts.belt import LEFT, WINDOW, Row, belt_chart
+from gatelab.ui.charts.gates import gates_caption, gates_chart
+from gatelab.ui.charts.style import GREY, plain
+from gatelab.ui.live.html import Html, join, note, row
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.equations import equations
+from gatelab.ui.panels.trial import Trial
+
+HEIGHT = 352
+
+
+def belt(scene: Scene, trial: Trial, beside: Sequence[tuple[str, Array]] = (), *more: Any) -> Html:
+    """`beside` lays named curves over the belt; `more` joins the equations."""
+    layer, tokens = trial.layer, trial.tokens
+    chart = belt_chart(
+        layer, tokens, trial.unit, trial.step, trial.upto, _answer(scene, trial), beside
+    )
+    width = LEFT + 36 * min(len(tokens), WINDOW)
+    main = scene.chart("belt", chart, HEIGHT, _("The conveyor belt"), width)
+    every_unit = gates(scene, trial) if layer.h.shape[1] > 1 else None
+    widths = (max(2.2, width / 250), 1)
+    return join(row(main, every_unit, widths=widths), equations(scene, trial, *more))
+
+
+def gates(scene: Scene, trial: Trial, height: int = HEIGHT - 24) -> Html:
+    chart = gates_chart(trial.layer, trial.tokens, trial.unit, trial.step)
+    drawn = scene.chart("gates", chart, height, _("Gates and states of every unit"))
+    return join(drawn, note(gates_caption(trial.layer)))
+
+
+def shown_label(scene: Scene, trial: Trial) -> int:
+    """The class whose probability the charts follow: of two the second, else the winner."""
+    if len(scene.task.labels) > 2:
+        return int(trial.reading.answers[-1].argmax())
+    return 0 if scene.task.labels[0] == "above" else len(scene.task.labels) - 1
+
+
+def label_name(scene: Scene, label: int) -> str:
+    name = scene.task.labels[label]
+    return name if scene.task.takes_files else _(name)  # a user's own labels are never translated
+
+
+def _answer(scene: Scene, trial: Trial) -> Row | None:
+    network, task = scene.network, scene.task
+    if not isinstance(network, Reader) or task.shape == "next" or not task.labels:
+        return None
+    if trial.forces and scene.settings.bidirectional:
+        return None
+    label = shown_label(scene, trial)
+    values = answers_so_far(network, trial.reading.x, trial.forces)[:, label]
+    return Row(_("answer"), f"P({plain(shorten(label_name(scene, label), 16))})", GREY, values)

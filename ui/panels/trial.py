@@ -1,0 +1,89 @@
+"""A trial: the model at the viewer's place, tried on one input, with a step and a unit picked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.recurrent.reading import LayerTrace, Reading, checked_input, read
+from gatelab.engine.recurrent.trace import Force
+from gatelab.ui.live.controls import number_box, play_button, select, text_box
+from gatelab.ui.live.html import Html, join, warning
+from gatelab.ui.live.scene import Scene
+
+PLAY_SECONDS = 8  # at most, for the whole belt
+
+
+@dataclass(frozen=True)
+class Trial:
+    reading: Reading
+    layers: list[LayerTrace]  # those to choose from
+    layer: LayerTrace
+    tokens: list[str]
+    unit: int
+    step: int
+    upto: int | None  # while the belt is being played
+    forces: Sequence[Force] = ()
+
+
+def try_input(
+    scene: Scene,
+    given: str | Array,
+    forces: Sequence[Force] = (),
+    temperature: float = 0.0,
+    unit: int = 1,
+    step: int | None = None,
+) -> Trial:
+    """`unit` and `step` are where it opens; by default on the last step."""
+    reading = read(scene.task, scene.network, given, forces, temperature)
+    layers = reading.layers + reading.decoder
+    place = scene.number("layer", 0, len(layers) - 1)
+    tokens = reading.tokens if place < len(reading.layers) else reading.written
+    T, H = layers[place].h.shape
+    upto = scene.number("upto", 1, T) if "upto" in scene.view else None
+    picked = scene.number("unit", 1, H, unit), scene.number("step", 1, T, step or T)
+    return Trial(reading, layers, layers[place], tokens, *picked, upto, forces)
+
+
+def typed_input(scene: Scene) -> tuple[str, Html | None]:
+    """What to show the model, and a warning where the typed text cannot be read as it is.
+
+    Half a word is no reason to blank the page, so the part before it is shown meanwhile.
+    """
+    typed = scene.text("input", scene.task.example())
+    words, problem = typed.split(" "), None
+    for count in range(len(words), max(len(words) - 3, 0), -1):
+        try:
+            checked_input(scene.task, " ".join(words[:count]))
+            return " ".join(words[:count]), problem
+        except GatelabError as error:
+            problem = problem or warning(error)
+    return scene.task.example(), problem
+
+
+def input_box(scene: Scene, label: str) -> Html:
+    return text_box(label, "input", scene.text("input", scene.task.example()), ("step", "upto"))
+
+
+def belt_controls(trial: Trial) -> Html:
+    """Which layer and unit the belt shows, and the button that plays it."""
+    T, H = trial.layer.h.shape
+    order = range(1, T + 1) if trial.layer.direction == "forward" else range(T, 0, -1)
+    frames = [{"step": t, "upto": t} for t in order[:100]]
+    seconds = min(0.7, PLAY_SECONDS / len(frames))
+    names = {k: layer_name(trial, k) for k in range(len(trial.layers))}
+    place = next(k for k, layer in enumerate(trial.layers) if layer is trial.layer)
+    return join(
+        len(names) > 1 and select(_("Layer"), "layer", place, names, ("step", "upto")),
+        H > 1 and number_box(_("Unit"), "unit", trial.unit, 1, H),
+        play_button(_("Run the belt"), [*frames, {"upto": None}], seconds),
+    )
+
+
+def layer_name(trial: Trial, place: int) -> str:
+    layer = trial.layers[place]
+    if place >= len(trial.reading.layers):
+        return _("decoder {layer}", layer=layer.layer)
+    if layer.direction == "backward":
+        return _("layer {layer}, backward", layer=layer.layer)
+    return _("layer {layer}, forward", layer=layer.layer)

@@ -1,0 +1,42 @@
+"""A run as one HTML file that opens offline, with every tab and its interactive charts."""
+
+import json
+
+from gatelab.engine.messages import _, reader_language
+from gatelab.ui.live.assets import PLOTLY_JS, static
+from gatelab.ui.live.frames import BOARD, draw
+from gatelab.ui.live.html import Html, join, say, table, tag
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.reproduce import command_line
+from gatelab.ui.server.seats import Seat
+
+
+def report(seat: Seat) -> bytes:
+    reader_language.set(seat.language)
+    scene = Scene(seat, in_report=True)
+    parts = draw(seat.board, scene, seat.language)
+    board = Html(json.loads(parts.pop(BOARD).json))
+    figures = ",".join(f"{json.dumps(name)}:{part.json.decode()}" for name, part in parts.items())
+    figures = figures.replace("<", "\\u003c")  # so that no text can end the script
+    title, run = _(scene.run.preset.title), scene.run
+    settings = [(k, v) for k, v in run.settings.model_dump().items() if run.preset.uses(k)]
+    body = join(
+        tag("h1", title),
+        say(_("step {step:,} / {steps:,}", step=scene.history[-1].step, steps=run.steps)),
+        board,
+        tag("h2", _("Reproduce it")),
+        tag("pre", "\n".join(command_line(each, seat.choice) for each in scene.runs)),
+        table([_("Setting"), _("Value")], [(name, str(value)) for name, value in settings]),
+    )
+    script = f"{static('charts.js', 'report.js')}\nshowAll({{{figures}}}, {json.dumps(_('Save as a picture'))});"
+    page = tag(
+        "html",
+        Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
+        tag("title", f"gatelab: {title}"),
+        tag("style", Html(static("live.css", "report.css"))),
+        tag("body", body, cls="gatelab"),
+        tag("script", Html(PLOTLY_JS.read_text(encoding="utf-8"))),
+        tag("script", Html(script)),
+        lang=seat.language,
+    )
+    return f"<!doctype html>{page}".encode()

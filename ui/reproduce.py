@@ -1,0 +1,28 @@
+"""The command and the Python lines that give the same run."""
+
+import shlex
+
+from gatelab.engine.run import Run
+from gatelab.ui.choice import Choice, changes_of
+from gatelab.ui.link import as_text
+
+
+def command_line(run: Run, choice: Choice) -> str:
+    words = ["gatelab", "train", run.preset.name]
+    for name, value in changes_of(run).items():
+        words += ["--set", f"{name}={as_text(value)}"]
+    for option, name in _files(choice).items():
+        words += [f"--{option}", name]
+    return shlex.join(words)
+
+
+def python_lines(run: Run, choice: Choice) -> str:
+    named = [f"{name}={value!r}" for name, value in (_files(choice) | changes_of(run)).items()]
+    arguments = ", ".join([repr(run.preset.name), *named])
+    return f"from gatelab import engine\n\nrun = engine.train({arguments})\nprint(run.score)"
+
+
+def _files(choice: Choice) -> dict[str, str]:
+    given = {"data": choice.data, "test": choice.test}
+    names = {option: file.name for option, file in given.items() if file}
+    return names or ({"data": "YOUR_FILE"} if choice.has_own_data else {})

@@ -1,0 +1,1 @@
+"""Runs in the server: who trains them, who watches them, and the route that serves frames."""

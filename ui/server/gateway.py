@@ -1,0 +1,106 @@
+"""The app's own routes. Frames pass here, so that training never reruns a Streamlit script."""
+
+import asyncio
+import os
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.responses import FileResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gatelab.ui.live.assets import PLOTLY_JS
+from gatelab.ui.live.frames import answer
+from gatelab.ui.server.hall import HALL
+
+COOKIE = "gatelab"
+MAX_CALL_BYTES = 500_000
+MAX_WORKERS = 4
+
+
+class Call(BaseModel):
+    """What the component sends: the clicks since its last call, and what it has on screen."""
+
+    token: str
+    actions: list[dict[str, Any]] = Field([], max_length=200)
+    have: dict[str, int] = {}
+
+
+class Gateway:
+    """Stands before Streamlit, whose own middleware would cost more than a frame does."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope.get("path", "")
+        if scope["type"] == "websocket" and _is_foreign(HTTPConnection(scope)):
+            # Streamlit would look up this machine's public address before it refused.
+            await send({"type": "websocket.close", "code": 1008})
+        elif scope["type"] != "http":
+            await self.app(scope, receive, send)
+        elif path.endswith("/_gatelab/frame"):
+            await (await _frame(Request(scope, receive)))(scope, receive, send)
+        elif path.endswith("/_gatelab/plotly.js"):
+            cached = {"Cache-Control": "max-age=86400"}
+            await FileResponse(PLOTLY_JS, 200, cached, "text/javascript")(scope, receive, send)
+        else:
+            await self.app(scope, receive, _with_cookie(HTTPConnection(scope), send))
+
+
+@asynccontextmanager
+async def lifespan(app: Any) -> AsyncIterator[None]:
+    HALL.pool.start(min(os.cpu_count() or 1, MAX_WORKERS))
+    tidying = asyncio.create_task(_tidy())
+    try:
+        yield
+    finally:
+        tidying.cancel()
+        HALL.pool.stop()
+
+
+async def _tidy() -> None:
+    while True:
+        await asyncio.sleep(10)
+        HALL.free_abandoned()
+
+
+async def _frame(request: Request) -> Response:
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_CALL_BYTES:
+                return Response(status_code=413)
+        call = Call.model_validate_json(body)
+    except (ValidationError, ClientDisconnect):
+        return Response(status_code=400)
+    seat = HALL.seats.get(call.token)
+    if seat is None:
+        return Response(status_code=410)
+    HALL.act(seat, call.actions)
+    return Response(await answer(seat, call.have), media_type="application/json")
+
+
+def _is_foreign(connection: HTTPConnection) -> bool:
+    origin = connection.headers.get("origin")
+    return origin is not None and urlsplit(origin).netloc != connection.headers.get("host")
+
+
+def _with_cookie(connection: HTTPConnection, send: Send) -> Send:
+    """Names the browser when it first fetches a page, so that its runs outlive a reload."""
+    if COOKIE in connection.cookies or "text/html" not in connection.headers.get("accept", ""):
+        return send
+
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            cookie = f"{COOKIE}={secrets.token_urlsafe(24)}; Path=/; HttpOnly; SameSite=Lax"
+            MutableHeaders(scope=message).append("Set-Cookie", cookie)
+        await send(message)
+
+    return sending

@@ -1,0 +1,143 @@
+"""A seat: one viewer's place in a page's runs, and what they are looking at."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from gatelab.engine.run import Record
+from gatelab.ui.choice import Choice
+from gatelab.ui.server.jobs import Job
+
+PACES = {"slow": 5.0, "normal": 20.0, "full": 1e9}  # snapshots a second
+MAX_VIEW_KEYS = 40
+MAX_VIEW_TEXT = 20_000
+
+View = dict[str, str | int | float | bool]
+
+
+class Ghost(NamedTuple):
+    """The curve of the run before."""
+
+    job: int
+    history: list[Record]
+
+
+class Result(NamedTuple):
+    settings: Any
+    score: float
+
+
+@dataclass(eq=False)
+class Visitor:
+    """One browser."""
+
+    name: str
+    language: str | None = None
+    seats: list["Seat"] = field(default_factory=list)
+    seen: float = field(default_factory=time.monotonic)
+
+
+@dataclass(eq=False)
+class Seat:
+    visitor: Visitor
+    page: str
+    choice: Choice
+    jobs: list[Job]  # they advance together
+    extras: list[Job]  # these train beside them, and count only once they have ended
+    board: Callable[[Any], str]
+    view: View = field(default_factory=dict)
+    ghost: Ghost | None = None
+    earlier: tuple[Result, ...] = ()  # runs that ended on this page under other settings
+    language: str = "en"
+    options: dict[str, str] = field(default_factory=dict)  # what else the address holds
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    pace: str = "normal"
+    playing: bool = False
+    place: int = 0  # the record on show
+    furthest: int = 0
+    _aim: float = 0.0  # where the place will be once the workers have got there
+    _ticked: float = 0.0
+
+    @property
+    def last(self) -> int:
+        """The place of the final record, as far as that is known."""
+        return max(len(j.run.history if j.over else j.run.marks) for j in self.jobs) - 1
+
+    @property
+    def ready(self) -> int:
+        """The furthest place that every run has reached."""
+        training = [len(job.run.history) - 1 for job in self.jobs if not job.over]
+        return min(training, default=self.last)
+
+    @property
+    def at_end(self) -> bool:
+        return self.place >= self.last and all(job.over for job in self.jobs)
+
+    @property
+    def busy(self) -> bool:
+        """Whether there will be more to see without another click."""
+        return self.playing or self.place < int(self._aim) or self._extras_pending()
+
+    def act(self, action: dict[str, Any]) -> None:
+        self.tick()
+        for key, value in action.items():
+            if key == "do":
+                self._press(value)
+            elif key == "place" and isinstance(value, int):
+                self.go_to(min(max(value, 0), self.furthest))
+            elif key == "pace" and value in tuple(PACES):
+                self.pace = value
+            elif value is None:
+                self.view.pop(key, None)
+            elif isinstance(value, str | int | float) and len(key) < 40:
+                if key in self.view or len(self.view) < MAX_VIEW_KEYS:
+                    self.view[key] = value[:MAX_VIEW_TEXT] if isinstance(value, str) else value
+        self.post_wishes()
+
+    def go_to(self, place: int) -> None:
+        self.playing, self.place, self._aim = False, place, place
+        self.furthest = max(self.furthest, place)
+
+    def tick(self) -> None:
+        """Move on by the time that has passed, but never beyond what has been trained."""
+        now, ready = time.monotonic(), self.ready
+        if self.playing:
+            self._aim = min(self._aim + (now - self._ticked) * PACES[self.pace], ready + 1)
+        self._aim, self._ticked = min(self._aim, self.last), now
+        self.place = min(int(self._aim), ready)
+        self.furthest = max(self.furthest, self.place)
+        self.playing &= not self.at_end
+
+    def post_wishes(self) -> None:
+        """Tell the jobs how far to train. One record ahead lets Step answer at once."""
+        running = self.playing or self.at_end
+        for job in self.jobs:
+            job.wanted[self.token] = len(job.run.marks) if running else int(self._aim) + 1
+        for job in self.extras:
+            job.wanted[self.token] = len(job.run.marks) if running else 0
+
+    def results(self) -> tuple[Result, ...]:
+        """Every run of this page that the viewer has seen end, the present ones included."""
+        seen = [j for j in self.jobs if len(j.run.history) - 1 <= self.furthest]
+        ended = [job.run for job in seen + self.extras * (self.furthest > 0) if job.run.ended]
+        by_settings = dict(self.earlier) | {run.settings: run.score for run in ended}
+        return tuple(Result(*pair) for pair in by_settings.items())[-500:]
+
+    def _press(self, button: Any) -> None:
+        if button == "train":
+            if self.at_end:
+                self.go_to(0)
+            self.playing = True
+        elif button == "pause":
+            self.go_to(self.place)
+        elif button == "step":
+            self._aim = min((self.place if self.playing else int(self._aim)) + 1, self.last)
+            self.playing = False
+        elif button == "reset":
+            self.go_to(0)
+            self.furthest = 0
+
+    def _extras_pending(self) -> bool:
+        return any(job.wanted.get(self.token) and not job.over for job in self.extras)

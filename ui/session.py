@@ -1,0 +1,63 @@
+"""What one browser tab remembers from one run of the script to the next."""
+
+import re
+import secrets
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from gatelab.engine.messages import LANGUAGES
+from gatelab.engine.run import Run
+from gatelab.ui.choice import Choice
+from gatelab.ui.server.gateway import COOKIE
+from gatelab.ui.server.hall import HALL
+from gatelab.ui.server.seats import Seat, View, Visitor
+
+
+@dataclass
+class PageState:
+    choice: Choice
+    token: str = ""  # of its seat. Only the hall holds seats, so that it can free them.
+    view: View = field(default_factory=dict)  # to put on the seat, once
+    loaded: Run | None = None  # likewise
+
+    @property
+    def seat(self) -> Seat | None:
+        return HALL.seats.get(self.token)
+
+
+@dataclass
+class Session:
+    name: str
+    query: dict[str, str]  # of the link that it was opened with, until a page has read it
+    pages: dict[str, PageState] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def visitor(self) -> Visitor:
+        return HALL.visitor(self.name)
+
+    @property
+    def language(self) -> str:
+        """As switched, or else the browser's."""
+        wanted = self.visitor.language or (st.context.locale or "en")[:2].lower()
+        return wanted if wanted in LANGUAGES else "en"
+
+    def shows(self, control: str) -> bool:
+        return control not in self.options.get("hide", "").split(",")
+
+
+def session() -> Session:
+    if "session" not in st.session_state:
+        cookie = st.context.cookies.get(COOKIE)
+        name = cookie if isinstance(cookie, str) and cookie else secrets.token_urlsafe(24)
+        query = st.query_params.to_dict()
+        options = {key: query[key] for key in ("hide", "projector", "lesson") if query.get(key)}
+        st.session_state.session = opened = Session(name, query, options=options)
+        opened.visitor.language = query.get("lang", opened.visitor.language)
+    return st.session_state.session
+
+
+def as_plain(text: object) -> str:
+    """Streamlit reads labels and messages as Markdown; this makes any text stay text."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))

@@ -1,0 +1,115 @@
+"""The foot of the sidebar: saving, loading, exporting, sharing and projector mode."""
+
+import io
+import zipfile
+from collections.abc import Callable
+
+import streamlit as st
+
+from gatelab.engine.exporting import exported
+from gatelab.engine.messages import _, reader_language
+from gatelab.engine.recurrent.learner import RecurrentLearner
+from gatelab.engine.saving import to_bytes
+from gatelab.ui import link, uploads
+from gatelab.ui.report import report
+from gatelab.ui.reproduce import command_line, python_lines
+from gatelab.ui.server.hall import HALL
+from gatelab.ui.server.seats import Seat
+from gatelab.ui.session import PageState, session
+from gatelab.ui.widgets import keep_in_step
+
+QR_CHARACTERS = 1000  # a denser code cannot be read from the back of a room
+
+
+def sidebar(state: PageState, seat: Seat, complain: Callable[[object], None]) -> None:
+    with st.sidebar:
+        if session().shows("save"):
+            with st.expander(_("Save and load")):
+                _downloads(state, seat)
+                uploads.load_run(complain)
+        if session().shows("share") and st.button(_("Share"), width="stretch"):
+            st.dialog(_("Share"), width="large")(_share)(seat.token, session().language)
+        keep_in_step("projector", "projector" in session().options)
+        about = _("Large type. The keys T, P and S train, pause and step.")
+        st.toggle(_("Projector mode"), key="projector", help=about, on_change=_switch_projector)
+
+
+def download(label: str, state: PageState, name: str, make: Callable[[Seat], bytes]) -> None:
+    """The file is made at the click, from the place that the seat has reached by then."""
+    st.download_button(
+        label, lambda: make(HALL.seats[state.token]), name, on_click="ignore", width="stretch"
+    )
+
+
+def _downloads(state: PageState, seat: Seat) -> None:
+    name = seat.choice.preset
+    download(_("Report (HTML)"), state, f"{name}.html", report)
+    if len(seat.jobs) > 1:
+        return
+    download(_("Download the run"), state, f"{name}.safetensors", _saved)
+    if seat.choice.has_own_data:
+        st.caption(_("A saved run holds the data that it was trained on."))
+    if isinstance(seat.jobs[0].run.learner, RecurrentLearner):
+        download(_("Export for PyTorch"), state, f"{name}-pytorch.safetensors", _export("pytorch"))
+    else:
+        download(_("Export for gensim"), state, f"{name}.txt", _export("word2vec"))
+        download(
+            _("Export for the Embedding Projector"), state, f"{name}.zip", _export("projector")
+        )
+
+
+def _saved(seat: Seat) -> bytes:
+    return to_bytes(seat.jobs[0].run_at(seat.place))
+
+
+def _export(form: str) -> Callable[[Seat], bytes]:
+    def make(seat: Seat) -> bytes:
+        files = exported(seat.jobs[0].run_at(seat.place), form)
+        if len(files) == 1:
+            return files.popitem()[1]
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return packed.getvalue()
+
+    return make
+
+
+def _switch_projector() -> None:
+    options = session().options
+    if options.pop("projector", None) is None:
+        options["projector"] = "1"
+
+
+def _share(token: str, language: str) -> None:
+    import segno
+
+    reader_language.set(language)  # a dialog reruns without the main script
+    if (seat := HALL.seats.get(token)) is None:
+        return
+    run = seat.jobs[0].run
+    fields = run.preset.kind.model_fields
+    titles = {name: _(fields[name].title or name) for name in fields if run.preset.uses(name)}
+    titles |= {"preset": _("Preset"), "files": _("Your own data"), "save": _("Save and load")}
+    left, right = st.columns([3, 2])
+    hidden = left.multiselect(
+        _("Controls to hide from those who open the link"),
+        titles,
+        format_func=titles.__getitem__,
+        placeholder=_("None"),
+    )
+    options = {"hide": ",".join(hidden)} if hidden else {}
+    options |= {key: value for key, value in seat.options.items() if key == "lesson"}
+    address = f"{st.context.url or ''}?{link.address(seat.choice, seat.view, options)}"
+    left.code(address, None, wrap_lines=True)
+    if seat.choice.has_own_data:
+        left.caption(_("The link does not carry your file."))
+    if len(address) <= QR_CHARACTERS:
+        right.image(segno.make(address).png_data_uri(scale=12), width="stretch")
+    else:
+        right.caption(_("This link is too long for a QR code. Shorten the input."))
+    left.caption(_("The same run on the command line, and in Python:"))
+    left.code(
+        "\n".join(command_line(job.run, seat.choice) for job in seat.jobs), "bash", wrap_lines=True
+    )
+    left.code(python_lines(run, seat.choice), "python", wrap_lines=True)
