@@ -63,17 +63,15 @@ def answers_so_far(network: Reader, x: Array, forces: Sequence[Force] = ()) -> A
     return (outputs if network.plan.numeric else softmax(outputs)).T
 
 
-def influence(
-    network: Reader, x: Array, blank: Array | float, step: int, label: int, forces: Sequence[Force]
-) -> Array:
-    """Each input's share, T x D, in moving a label's log-odds at `step` from a blank input's.
+def influence(network: Reader, x: Array, step: int, label: int, forces: Sequence[Force]) -> Array:
+    """Each input's share, T x D, in moving a label's log-odds at `step` from a blank (all 0) input's.
 
     A saturated gate has no gradient however much its input mattered, so the gradient is averaged
     along the straight path from the blank input to x (Sundararajan, Taly and Yan, 2017).
     """
     numbers = network.entry.forward(x[:, None]) if network.entry else x[..., None]
-    change = numbers.astype(network.dtype) - blank
-    path = blank + change * ((np.arange(PATH_POINTS) + 0.5) / PATH_POINTS)
+    change = numbers.astype(network.dtype)
+    path = change * ((np.arange(PATH_POINTS) + 0.5) / PATH_POINTS)
     done = network.forward(Batch(path, None, NO_LABELS), forces)
     d_outputs = np.zeros_like(done.outputs)
     chosen = (step,) if done.outputs.ndim == 3 else ()

@@ -26,7 +26,7 @@ FORMULAS = {
         "n": "tanh({W_n·x} + {b_n} + {r} × ({U_m·h} + {b_m}))",
         "h": "{z} × {h_prev} + (1 − {z}) × {n}",
     },
-    "RNN": {"h": "tanh({W_a·x} + {U_a·h} + {b_a})"},
+    "RNN": {"a": "{W_a·x} + {U_a·h} + {b_a}", "h": "tanh({a})"},
 }
 
 
@@ -54,7 +54,7 @@ def step_name(trial: Trial) -> str:
 def step_numbers(layer: LayerTrace, step: int, unit: int) -> dict[str, float]:
     """Every number that the formulas name, for one unit at one step."""
     cell, t, k = layer.cell, step - 1, unit - 1
-    names = [*layer.names, *(f"{state}_prev" for state in cell.states)]
+    names = [*FORMULAS[type(cell).__name__], *(f"{state}_prev" for state in cell.states)]
     numbers = {name: getattr(layer, name)[t, k] for name in names}
     for name, weights in cell.named(cell.W).items():
         if name.startswith("b"):

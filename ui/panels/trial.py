@@ -25,6 +25,11 @@ class Trial:
     upto: int | None  # while the belt is being played
     forces: Sequence[Force] = ()
 
+    @property
+    def place(self) -> int:
+        """Of `layer` among `layers`."""
+        return next(k for k, layer in enumerate(self.layers) if layer is self.layer)
+
 
 def try_input(
     scene: Scene,
@@ -72,9 +77,8 @@ def belt_controls(trial: Trial) -> Html:
     frames = [{"step": t, "upto": t} for t in order[:100]]
     seconds = min(0.7, PLAY_SECONDS / len(frames))
     names = {k: layer_name(trial, k) for k in range(len(trial.layers))}
-    place = next(k for k, layer in enumerate(trial.layers) if layer is trial.layer)
     return join(
-        len(names) > 1 and select(_("Layer"), "layer", place, names, ("step", "upto")),
+        len(names) > 1 and select(_("Layer"), "layer", trial.place, names, ("step", "upto")),
         H > 1 and number_box(_("Unit"), "unit", trial.unit, 1, H),
         play_button(_("Run the belt"), [*frames, {"upto": None}], seconds),
     )

@@ -1,0 +1,18 @@
+"""A plain bar for each of a few things."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gatelab.ui.charts.style import BLUE, RED, Figure, figure, ticks
+
+
+def signed_bars(names: Sequence[str], values: Sequence[float], title: str, **layout: Any) -> Figure:
+    bars = {
+        "type": "bar",
+        "x": list(range(1, len(names) + 1)),
+        "y": list(values),
+        "marker": {"color": [RED if value > 0 else BLUE for value in values]},
+        "hovertemplate": "%{y:+.3f}<extra></extra>",
+    }
+    xaxis = ticks(names) | {"automargin": "bottom"} if len(names) <= 40 else {}
+    return figure([bars], (56, 8, 8, 28), xaxis=xaxis, yaxis={"title": {"text": title}}, **layout)

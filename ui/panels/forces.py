@@ -1,0 +1,90 @@
+"""Overruling gates: the controls, and the answer before and after."""
+
+from collections.abc import Sequence
+
+from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.recurrent.reading import Reading, check_forces, parse_force
+from gatelab.engine.recurrent.trace import Force
+from gatelab.ui.live.controls import button, select, slider
+from gatelab.ui.live.html import Html, bar, join, tag
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.belt import label_name
+from gatelab.ui.panels.trial import Trial
+
+# The forces that make a cell ignore a step and keep what it has.
+IGNORE = {"LSTM": {"f": 1, "i": 0}, "GRU": {"z": 1}}
+
+
+def chosen_forces(scene: Scene, steps: int) -> list[Force]:
+    """The view holds them as f=1@9:2,i=0, where :2 is the unit."""
+    forces = []
+    for text in filter(None, scene.text("forces").split(",")):
+        written, _colon, unit = text.partition(":")
+        try:
+            force = parse_force(written, int(unit) if unit else None)
+            check_forces([force], scene.network, steps)
+        except (GatelabError, ValueError):
+            continue  # made for another cell or a longer sentence; it is not listed either
+        forces.append(force)
+    return forces
+
+
+def force_controls(scene: Scene, trial: Trial) -> Html:
+    cell, several = trial.layer.cell, trial.layer.h.shape[1] > 1
+    gate = scene.choice("gate", [*cell.gates, "h"])
+    low = 0 if gate in cell.sigmoids else -1
+    value = scene.real("value", low, 1, 0)
+    every_step, every_unit = scene.flag("every_step"), scene.flag("every_unit") or not several
+    force = Force(
+        gate, value, None if every_step else trial.step, None if every_unit else trial.unit
+    )
+    ignore = IGNORE.get(type(cell).__name__, {})
+    here = [Force(name, held, trial.step) for name, held in ignore.items()]
+    written = ", ".join(f"{name} = {held}" for name, held in ignore.items())
+    return bar(
+        button(_("Force {gates} here", gates=written), _adding(trial, here)) if here else None,
+        select(_("Or force"), "gate", gate, {name: name for name in (*cell.gates, "h")}),
+        slider("=", "value", value, low, 1, 0.05),
+        select("", "every_step", every_step, {False: _("at this step"), True: _("at every step")}),
+        several
+        and select(
+            "", "every_unit", every_unit, {False: _("in this unit"), True: _("in every unit")}
+        ),
+        button(_("Force"), _adding(trial, [force])),
+    )
+
+
+def before_and_after(scene: Scene, trial: Trial, free: Reading) -> Html | None:
+    if not trial.forces:
+        return None
+    label = int(free.answers[-1].argmax())
+    change = _(
+        "Final P({label}): {before:.2f} → {after:.2f}",
+        label=label_name(scene, label),
+        before=free.answers[-1, label],
+        after=trial.reading.answers[-1, label],
+    )
+    releases = [
+        button(
+            f"{as_text([force])} ✕",
+            {"forces": as_text([other for other in trial.forces if other is not force]) or None},
+            "small",
+            _("Release this gate."),
+        )
+        for force in trial.forces
+    ]
+    return join(tag("b", change), tag("span", releases, cls="control"))
+
+
+def as_text(forces: Sequence[Force]) -> str:
+    return ",".join(
+        f"{force.gate}={force.value:g}"
+        + f"@{force.step}" * bool(force.step)
+        + f":{force.unit}" * bool(force.unit)
+        for force in forces
+    )
+
+
+def _adding(trial: Trial, new: Sequence[Force]) -> dict[str, str]:
+    by_place = {(f.gate, f.step, f.unit): f for f in (*trial.forces, *new)}
+    return {"forces": as_text(list(by_place.values()))}

@@ -1,0 +1,133 @@
+"""Three ways to question a model: what moved its answer, what its units follow, and its gradients."""
+
+import numpy as np
+
+from gatelab.engine.messages import _
+from gatelab.engine.recurrent.analysis import influence, rank_units
+from gatelab.engine.recurrent.gradient_check import NUDGE, TOLERANCE, Comparison, check_gradients
+from gatelab.engine.recurrent.shapes import Reader
+from gatelab.engine.recurrent.trace import Force
+from gatelab.engine.verdict import format_score
+from gatelab.ui.charts.bars import signed_bars
+from gatelab.ui.charts.belt import state_of
+from gatelab.ui.live.controls import button, number_box, select
+from gatelab.ui.live.html import Html, bar, join, note, say, shaded, table, tag
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.belt import label_name
+from gatelab.ui.panels.trial import Trial
+
+MOST_RANKED = 12
+SCORED_ROWS = 500
+CHECKED_ROWS, CHECKED_ENTRIES = 4, 10
+
+
+def input_influence(scene: Scene, trial: Trial) -> Html:
+    network, x, tokens = scene.network, trial.reading.x, trial.reading.tokens
+    assert isinstance(network, Reader)
+    step = scene.number("asked", 1, len(x), len(x))
+    names = {k: label_name(scene, k) for k in range(len(scene.task.labels))}
+    label = scene.choice("label", list(names), int(trial.reading.answers[step - 1].argmax()))
+    shares = influence(network, x, step - 1, label, trial.forces).sum(axis=1)
+    largest = max(float(np.abs(shares).max()), 1e-9)
+    words = [
+        shaded(token, share / largest, f"{share:+.3f}") for token, share in zip(tokens, shares)
+    ]
+    chart = signed_bars(tokens, shares.tolist(), _("change in the log-odds"))
+    return join(
+        bar(
+            select(_("Output"), "label", label, names),
+            number_box(_("at step"), "asked", step, 1, len(x)),
+        ),
+        tag("div", words, cls="words"),
+        scene.chart("influence", chart, 250, _("Influence"), 30 * min(len(x), 24)),
+        note(
+            _(
+                "Orange pushes towards “{label}” and blue away from it. Each share is the gradient "
+                "at that word, averaged on the way from a blank sentence to this one.",
+                label=names[label],
+            )
+        ),
+    )
+
+
+def unit_ranking(scene: Scene, trial: Trial) -> Html:
+    learner, task = scene.learner, scene.task
+    ranked = rank_units(learner, scene.network)[:MOST_RANKED]
+    off = scene.number("off", 0, scene.settings.hidden)
+    rows = [
+        (
+            following.unit,
+            shaded(f" {following.correlation:+.2f} ", following.correlation),
+            button(_("Show its belt"), {"unit": following.unit, "tab": None, "layer": None}),
+            button(_("Switch on"), {"off": None}, "chosen")
+            if following.unit == off
+            else button(_("Switch off"), {"off": following.unit}),
+        )
+        for following in ranked
+    ]
+    heading = _(
+        "How closely each unit's {state} follows {signal}, over held-out inputs. ±1 is perfectly.",
+        state=state_of(trial.layer),
+        signal=_(task.signal_name),
+    )
+    alone = _("This model has one unit. Raise the hidden units to see how they share the work.")
+    return join(
+        say(heading),
+        table([_("Unit"), _("Correlation"), "", ""], rows),
+        say(tag("b", _without_unit(scene, off))) if off else None,
+        note(alone) if scene.settings.hidden == 1 else None,
+    )
+
+
+def gradient_check(scene: Scene) -> Html:
+    about = note(
+        _(
+            "Each weight is nudged by ±{nudge:g} in float64, and the change in the loss is compared "
+            "with the gradient that backpropagation gives.",
+            nudge=NUDGE,
+        )
+    )
+    if not scene.in_report and (scene.playing or not scene.flag("check")):
+        return join(about, button(_("Run the check"), {"do": "pause", "check": True}))
+    results = scene.later(("gradients", scene.place), lambda: _check(scene))
+    if results is None:
+        return join(about, say(_("Checking…")))
+    agreeing = sum(result.agrees for result in results)
+    summary = _(
+        "{agreeing} of {count} parameters agree to within {tolerance:g}.",
+        agreeing=agreeing,
+        count=len(results),
+        tolerance=TOLERANCE,
+    )
+    header = [_("Parameter"), _("Backpropagation"), _("Central difference"), _("Largest gap"), ""]
+    return join(about, say(tag("b", summary)), table(header, map(_comparison_row, results)))
+
+
+def _without_unit(scene: Scene, unit: int) -> str:
+    scores = [
+        format_score(scene.task, scene.learner.score_with(scene.network, forces, SCORED_ROWS))
+        for forces in ([], [Force("h", 0, unit=unit, layer=1)])
+    ]
+    return _(
+        "With unit {unit} switched off, the score on {count} held-out inputs goes from {before} to {after}.",
+        unit=unit,
+        count=min(SCORED_ROWS, len(scene.task.scored)),
+        before=scores[0],
+        after=scores[1],
+    )
+
+
+def _check(scene: Scene) -> list[Comparison]:
+    network = scene.learner.network_at(scene.snapshot, np.float64)
+    return check_gradients(network, scene.learner.sample(CHECKED_ROWS)[0], most=CHECKED_ENTRIES)
+
+
+def _comparison_row(result: Comparison) -> list[str]:
+    k = int(np.abs(result.measured).argmax())  # of the entries checked, the largest is shown
+    values = (result.backpropagated[k], result.measured[k])
+    return [
+        result.name,
+        *(f"{v:+.9f}" for v in values),
+        f"{result.error:.1e}",
+        "✓" if result.agrees else "✗",
+    ]
