@@ -12,7 +12,6 @@ from .base import check_size
 from .examples import Examples, Sequences
 from .generated import GeneratedTask, Rows, latest_turn, sign_labels
 
-SIGNS = ("negative", "positive")
 MOVES = {"en": ("down", "stay", "up"), "ko": ("아래로", "그대로", "위로")}  # −1, 0 and +1
 BITS = 4
 GROUPS = np.array(list(product((-1, 1), repeat=BITS)), np.float32)  # k in binary, with −1 for 0
@@ -31,7 +30,7 @@ class Counter(GeneratedTask):
 
     @classmethod
     def vocabulary(cls, language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return MOVES[language], SIGNS
+        return MOVES[language], ("negative", "positive")
 
     @classmethod
     def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
@@ -65,14 +64,14 @@ class ParityCounter(GeneratedTask):
 
     @classmethod
     def vocabulary(cls, language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return (), SIGNS
+        return (), ("0 or less", "above 0")
 
     @classmethod
     def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
         check_size(count, settings.length, BITS)
         x = rng.integers(0, len(GROUPS), (count, settings.length), np.int8)
         moves = _parity(GROUPS).astype(np.int8)
-        return Rows(x, sign_labels(moves[x].cumsum(axis=1, dtype=np.int16)))
+        return Rows(x, (moves[x].cumsum(axis=1, dtype=np.int16) > 0).astype(np.int8))
 
     @classmethod
     def _examples(cls, rows: Rows) -> Examples:

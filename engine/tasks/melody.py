@@ -1,0 +1,53 @@
+"""One to many: play the tune that starts on a given note."""
+
+from typing import Self
+
+from ..data.source import Source
+from ..messages import N_, _
+from ..recurrent.settings import RecurrentSettings
+from ..recurrent.shapes import END
+from .base import SequenceTask
+from .examples import Examples, Sequences
+from .generated import END_LABEL
+
+HOLD = "-"  # the note before lasts one beat more
+PITCHES = {  # as MIDI numbers: A4, at 440 Hz, is 69, and each semitone adds 1
+    **{"C4": 60, "D4": 62, "E4": 64, "F4": 65, "G4": 67},
+    **{"A4": 69, "Bb4": 70, "B4": 71, "C5": 72, "D5": 74},
+}
+# The openings of tunes in the public domain, a symbol a beat. Each starts on its own note.
+TUNES = {
+    N_("Twinkle, Twinkle, Little Star"): "C4 C4 G4 G4 A4 A4 G4 - F4 F4 E4 E4 D4 D4 C4 -",
+    N_("Ode to Joy"): "E4 E4 F4 G4 G4 F4 E4 D4 C4 C4 D4 E4 E4 D4 D4 -",
+    N_("Frère Jacques"): "F4 G4 A4 F4 F4 G4 A4 F4 A4 Bb4 C5 - A4 Bb4 C5 -",
+    N_("London Bridge"): "G4 A4 G4 F4 E4 F4 G4 - D4 E4 F4 - E4 F4 G4 -",
+    N_("Mary Had a Little Lamb"): "B4 A4 G4 A4 B4 B4 B4 - A4 A4 A4 - B4 D5 D5 -",
+}
+
+
+class Melody(SequenceTask):
+    shape = "generate"
+    score_name = N_("tunes played exactly")
+    output_separator = " "
+
+    @classmethod
+    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+        tunes = [tune.split() for tune in TUNES.values()]
+        labels = (END_LABEL, HOLD, *PITCHES)
+        starts = Sequences.of([[k] for k in range(len(tunes))])
+        notes = Sequences.of([[*map(labels.index, tune), END] for tune in tunes])
+        words = tuple(tune[0] for tune in tunes)
+        return cls(Examples(starts, notes), None, 1 / len(tunes), words, labels)
+
+    def split(self, text: str) -> list[str]:
+        """A plain C means C4."""
+        return [note + "4" * (len(note) == 1) for note in text.split()]
+
+    def notes(self) -> list[str]:
+        return [
+            _(
+                "This model memorises {count} tunes. Nothing is held out, so its score says "
+                "how well it remembers them, not how it would do on new music.",
+                count=len(self.train),
+            )
+        ]
