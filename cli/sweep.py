@@ -1,0 +1,122 @@
+"""gatelab sweep: many runs, one table and one chart."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gatelab.cli.options import parse_assignments
+from gatelab.engine.data.source import Source
+from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.saving import check_writable, write_file
+
+INTERRUPTED = 130  # the usual exit code after Ctrl+C
+
+
+def sweep(
+    preset: Annotated[str, typer.Argument(help=_("One of the names that `presets` lists."))],
+    out: Annotated[
+        Path,
+        typer.Option(metavar="FILE.csv", help=_("The table. A chart is written beside it.")),
+    ],
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help=_("A setting for every run.")),
+    ] = None,
+    grid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=A,B,...", help=_("A setting, and the values to try.")),
+    ] = None,
+    seeds: Annotated[int, typer.Option(help=_("How many seeds each combination gets."))] = 3,
+    data: Annotated[Path | None, typer.Option(help=_("Your own file to train on."))] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help=_("Train on a Dask cluster, not on this machine.")),
+    ] = None,
+) -> None:
+    """Train a grid of settings over several seeds, on all cores."""
+    from gatelab.engine import sweep as sweeps
+
+    varied = _parse_grid(grid or [])
+    trials = sweeps.plan(preset, parse_assignments(changes or []), varied, seeds)
+    source = Source.read(data) if data else None
+    _check_output(out, data)
+    header = "\ufeff".encode() + sweeps.csv_lines([sweeps.columns(trials[0])])  # marked for Excel
+    rows, interrupted = [], False
+    try:
+        with sweeps.cluster(scheduler) if scheduler else sweeps.local_cores(len(trials)) as workers:
+            write_file(out, header)
+            for row in _with_progress(sweeps.sweep(trials, workers, source), len(trials)):
+                rows.append(row)
+                _append(out, sweeps.csv_lines([row.values()]))
+    except KeyboardInterrupt:
+        interrupted = True
+    if rows:
+        rows.sort(key=lambda row: row["run"])
+        write_file(out, header + sweeps.csv_lines(row.values() for row in rows))
+        _conclude(rows, len(trials), list(varied), out)
+    if interrupted:
+        raise typer.Exit(INTERRUPTED)
+    if all(row["status"] == "failed" for row in rows):
+        raise GatelabError(_("Every run failed. {reason}", reason=rows[0]["reason"]))
+
+
+def _parse_grid(pairs: list[str]) -> dict[str, list[str]]:
+    """A key that is given twice gets the values of both."""
+    grid: dict[str, list[str]] = {}
+    for pair in pairs:
+        for key, values in parse_assignments([pair]).items():
+            grid.setdefault(key, []).extend(value.strip() for value in values.split(","))
+    return grid
+
+
+def _check_output(out: Path, data: Path | None) -> None:
+    if out.suffix.lower() != ".csv":
+        raise GatelabError(_("The table's name must end in .csv, as in --out sweep.csv."))
+    for path in (out, out.with_suffix(".html")):
+        check_writable(path, data)
+
+
+def _append(out: Path, line: bytes) -> None:
+    """Each row is on the disk as soon as it is known, whatever then happens to this process."""
+    try:
+        with out.open("ab") as file:
+            file.write(line)
+    except OSError as error:
+        raise GatelabError(
+            _(
+                "Cannot write {path}: {reason}. Choose another place.",
+                path=out,
+                reason=error.strerror,
+            )
+        ) from None
+
+
+def _with_progress(rows: Iterator[dict[str, Any]], total: int) -> Iterator[dict[str, Any]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    shown = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*shown, console=Console(file=sys.stderr)) as progress:
+        yield from progress.track(rows, total, description=_("Runs"))
+
+
+def _conclude(rows: list[dict[str, Any]], planned: int, varied: list[str], out: Path) -> None:
+    from gatelab.ui.charts.sweep import sweep_page
+
+    chart = out.with_suffix(".html")
+    write_file(chart, sweep_page(rows, varied).encode())
+    statuses = [row["status"] for row in rows]
+    counts = {status: statuses.count(status) for status in ("finished", "diverged", "failed")}
+    print(
+        _(
+            "Of {planned:,} runs, {finished:,} finished, {diverged:,} diverged and {failed:,} "
+            "failed. The table is {table}, and the chart is {chart}.",
+            planned=planned,
+            table=out,
+            chart=chart,
+            **counts,
+        )
+    )
