@@ -1,0 +1,62 @@
+"""Race three cells on a task that needs a long memory, and see why one forgets."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gatelab.engine.messages import _
+from gatelab.ui.desk import TRAINING, Desk
+from gatelab.ui.live.controls import tabs
+from gatelab.ui.live.html import Html, join
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.contestants import LINE_UP, plan
+from gatelab.ui.panels.gradients import exploding, vanishing
+from gatelab.ui.panels.race import by_distance, standings
+from gatelab.ui.widgets import keep_in_step
+
+NEAREST, FARTHEST = 5, 100
+OWN = ("cell", "forget_bias", "hidden", "layers", "lr", "optimizer", "batch", "steps", "clip")
+
+
+def board(scene: Scene) -> Html:
+    views = {
+        "vanishing": (_("Vanishing gradients"), vanishing),
+        "exploding": (_("Exploding gradients and clipping"), exploding),
+        "distance": (_("Score against distance"), by_distance),
+    }
+    return join(standings(scene), tabs(scene, views))
+
+
+def distance_slider() -> None:
+    def moved() -> None:
+        choice = desk.state.choice
+        changes = choice.changes | {"length": st.session_state["race.distance"]}
+        desk.state.choice = replace(choice, changes=changes)
+
+    length = desk.value("length")  # a link may lie outside the slider's usual range
+    keep_in_step("race.distance", length)
+    st.sidebar.slider(
+        _("Distance"),
+        min(NEAREST, length),
+        max(FARTHEST, length),
+        key="race.distance",
+        help=_("The length of each sequence: how long the first input must be remembered."),
+        on_change=moved,
+    )
+
+
+def contestant_settings(group: str, cell: str) -> None:
+    # The title holds still, or the fold would close whenever the cell is changed.
+    with st.sidebar.expander(_("Contestant {number}", number=group)):
+        for name in filter(desk.session.shows, OWN):
+            desk.widget(f"{group}.{name}", cell if name == "cell" else None)
+
+
+desk = Desk("race")
+if desk.session.shows("length"):
+    distance_slider()
+desk.settings("forget_bias")
+for group, cell in LINE_UP.items():
+    contestant_settings(group, cell)
+desk.settings("hidden", "lr", *(n for n in TRAINING if n != "forget_bias"), fold=_("For all three"))
+desk.show(board, plan)

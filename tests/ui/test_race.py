@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from gatelab import engine
+from gatelab.engine.recurrent.reach import gradient_by_distance
+from gatelab.ui.choice import Choice
+from gatelab.ui.panels.contestants import plan
+from support.boards import Frame, open_page, seat_for
+
+BRIEF = {"length": 5, "samples": 300, "steps": 12, "hidden": 3}
+EASY = {"length": 5, "samples": 300, "steps": 60, "hidden": 8, "lr": 0.05, "forget_bias": 1}
+STUCK = 1e-9  # a learning rate
+
+
+def line(frame, chart, name):
+    return {trace.get("name"): trace for trace in frame.figures[chart]["data"]}[name]
+
+
+@pytest.fixture(scope="module")
+def brief():
+    return seat_for("adding", **BRIEF, seed=3)
+
+
+def test_every_contestant_trains_on_the_same_batches(brief):
+    runs = [job.run for job in brief.jobs]
+    assert [(run.settings.cell, run.settings.seed) for run in runs] == [
+        (cell, seed) for cell in ("rnn", "gru", "lstm") for seed in range(3, 8)
+    ]
+    first, *others = (run.task.train.batch(run.recurrent.order.rows(11)).x for run in runs[1::5])
+    assert all(np.array_equal(first, other) for other in others)
+
+
+def test_the_chart_and_the_table_show_the_median_of_the_real_runs(brief):
+    frame = Frame(brief)
+    runs = [engine.train("adding", **BRIEF, cell="gru", seed=seed) for seed in range(3, 8)]
+    median = np.median([run.score for run in runs])
+    assert line(frame, "race", "GRU")["y"][-1] == median
+    assert f"GRU{median:.1%}" in frame.text and f"0/5{runs[0].learner.parameters}" in frame.text
+    assert "nobody succeeded" in frame.text
+    sizes = np.median([gradient_by_distance(run.recurrent) for run in runs], axis=0)
+    assert line(frame, "reach", "GRU")["y"] == pytest.approx(sizes)
+    by_distance = line(Frame(brief, tab="distance"), "distance", "GRU")
+    further = engine.train("adding", **BRIEF | {"length": 10}, cell="gru", seed=3)
+    assert (by_distance["x"], by_distance["y"]) == ([5, 10], [median, further.score])
+
+
+def test_it_opens_at_step_0_beside_the_forget_biases():
+    frame = Frame(seat_for("first-symbol", trained=False, samples=100), every_tab=True)
+    far = [line(frame, "biases", f"bias {bias}")["y"][39] for bias in (0, 1, "chrono", 3)]
+    assert far == sorted(far) and far[2] == line(frame, "reach", "LSTM")["y"][39]
+    assert "Untrained" in frame.text and "all but vanished for RNN" in frame.text
+    assert line(frame, "distance", "LSTM")["x"] == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "said", "unsaid"),
+    [
+        ({}, ["everyone succeeded"], "won"),
+        ({"2.lr": STUCK, "3.lr": STUCK}, ["plain RNN won", "LSTM can fail"], "fell behind"),
+        ({"2.lr": STUCK}, ["did as well"], "LSTM can fail"),
+        ({"1.lr": 1e9}, ["fell behind", "RNN lr=1000000000 diverged in 5 of 5"], "won"),
+    ],
+)
+def test_the_caption_follows_the_results(changes, said, unsaid):
+    text = Frame(seat_for("first-symbol", **EASY, **changes), every_tab=True).text
+    assert all(words in text for words in said) and unsaid not in text
+
+
+def test_contestants_are_named_by_what_sets_them_apart():
+    biases = {"cell": "lstm", "1.forget_bias": 0, "2.forget_bias": "chrono", "3.forget_bias": 0}
+    text = Frame(seat_for("adding", trained=False, **BRIEF, **biases)).text
+    assert all(f"LSTM forget_bias={end}" in text for end in ("0 #1", "chrono", "0 #3"))
+
+
+def test_contestants_may_differ_in_size_and_steps():
+    seat = seat_for("adding", **BRIEF, **{"1.steps": 1, "2.layers": 2, "3.bidirectional": True})
+    frame = Frame(seat, every_tab=True)
+    ends = [trace["x"][-1] for trace in frame.figures["race"]["data"][-3:]]
+    assert ends == [1, 12, 12]
+
+
+def test_contestants_may_not_differ_in_their_data():
+    with pytest.raises(engine.GatelabError, match="set length for all"):
+        plan(Choice("adding", {"2.length": 9}))
+
+
+@pytest.mark.parametrize(("scale", "said"), [(1, "does not explode"), (8, "gradient explodes")])
+def test_the_explosion_is_told_as_it_was_measured(scale, said):
+    frame = Frame(seat_for("adding", trained=False, samples=300), tab="exploding", scale=scale)
+    assert said in frame.text
+    free, clipped = (max(line(frame, "clipping", name)["y"]) for name in ("not clipped", "clipped"))
+    assert (free > 100 * clipped) == (scale == 8)
+
+
+def test_the_slider_sets_the_distance_of_every_run():
+    app = open_page("race", preset="adding", **BRIEF)
+    app.slider(key="race.distance").set_value(7).run()
+    seat = app.session_state["session"].pages["race"].seat
+    assert {job.run.settings.length for job in seat.jobs} == {7}

@@ -1,0 +1,188 @@
+"""Gradients that vanish and gradients that explode, measured on real models."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import numpy as np
+
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import _
+from gatelab.engine.recurrent.learner import RecurrentLearner
+from gatelab.engine.recurrent.reach import Descent, amplify, descend, gradient_by_distance
+from gatelab.engine.run import Run
+from gatelab.ui.charts.race import Series, gradient_chart, training_chart
+from gatelab.ui.charts.style import BLUE, GOLD, GREY, PINK, PURPLE, RED, Figure
+from gatelab.ui.live.controls import slider
+from gatelab.ui.live.html import Html, bar, card, coloured, join, note, row, say
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.contestants import SEEDS, Contestant, contestants
+
+T = TypeVar("T")
+BIASES: dict[float | str, str] = {0: GREY, 1: GOLD, 3: PINK, "chrono": PURPLE}
+QUICK = 1_500_000  # parameters x length over all runs: up to here, measuring keeps up with training
+QUICK_LENGTH = 100
+VANISHED, EXPLODED = 1e-3, 10
+CLIP = 1.0
+TRIAL = {"cell": "rnn", "optimizer": "sgd", "lr": 0.1, "decay": False, "steps": 100}
+HEIGHT = 250
+
+
+def vanishing(scene: Scene) -> Html:
+    field, length = contestants(scene), scene.settings.length
+    quick = length * sum(run.learner.parameters for run in scene.runs) <= QUICK
+    place = scene.place if quick or not scene.playing else 0
+
+    def measured(key: Hashable, compute: Callable[[], T]) -> T | None:
+        key = (key, *(contestant.runs[0].settings for contestant in field))
+        return scene.remember(key, compute) if quick else scene.later(key, compute)
+
+    first = measured(("reach", 0), lambda: _reaches(field, 0))
+    now = measured(("reach", place), lambda: _reaches(field, place))
+    biases = measured("biases", lambda: _bias_reaches(scene))
+    if not (first and biases):
+        return note(_("Measuring the gradients…"))
+    if now is None:
+        now, place = first, 0
+    step = max(contestant.steps[min(place, len(contestant.steps) - 1)] for contestant in field)
+    title = _("Gradient against distance at step {step:,}, relative to the last input", step=step)
+    beside = _("The LSTM at step 0, by forget bias")
+    remark = _("Dotted lines show step 0.") if place else None
+    if place != scene.place:
+        remark = _("These models are slow to measure, so the chart follows once training stops.")
+    return row(
+        card(
+            title,
+            scene.chart("reach", gradient_chart(now, first if place else ()), HEIGHT, title),
+            say(_far_end(now), " ", _vanished(now), " ", remark),
+        ),
+        card(
+            beside,
+            scene.chart("biases", gradient_chart(biases), HEIGHT, beside),
+            say(_far_end(biases), " ", _("Each step back multiplies the belt's gradient by f.")),
+        ),
+        widths=(1.1, 1),
+    )
+
+
+def exploding(scene: Scene) -> Html:
+    factor = round(2 * scene.real("scale", 1, 8, 5)) / 2
+    measured = scene.remember if scene.settings.length <= QUICK_LENGTH else scene.later
+    found = measured(("explosion", factor), lambda: _explosion(scene, factor))
+    about = _("The first two charts show a separate plain RNN, trained twice with SGD.")
+    controls = bar(
+        slider(_("Multiply the recurrent weights U by"), "scale", factor, 1, 8, 0.5), note(about)
+    )
+    reach, free, clipped = found or ([], Descent([], []), Descent([], []))
+    losses = [
+        Series.of(name, colour, range(len(descent.losses)), [descent.losses])
+        for name, colour, descent in ((_("not clipped"), RED, free), (_("clipped"), BLUE, clipped))
+    ]
+    charts = {
+        "explosion": (_("Gradient against distance, before training"), gradient_chart(reach)),
+        "clipping": (
+            _("Training loss, with and without clipping"),
+            training_chart(losses, len(clipped.losses) or 1),
+        ),
+        "norms": (_("The race's gradients, before clipping"), _norm_chart(scene)),
+    }
+    cards = [
+        card(title, scene.chart(name, chart, 225, title)) for name, (title, chart) in charts.items()
+    ]
+    caption = clipping_caption(reach[-1].median[-1], free, clipped) if found else ""
+    return join(controls, row(*cards), say(caption or _("Measuring the gradients…")))
+
+
+def clipping_caption(growth: float, free: Descent, clipped: Descent) -> str:
+    if growth > EXPLODED:
+        said = [
+            _("The gradient explodes: it grows {size} times on its way back.", size=_size(growth))
+        ]
+    else:
+        said = [_("The gradient does not explode: {size} of it gets back.", size=_size(growth))]
+    if not (free.losses and clipped.losses):
+        return " ".join([*said, _("It overflows at once, and clipping cannot mend that.")])
+    if max(free.norms) <= CLIP:
+        return " ".join([*said, _("Its norm never passes the limit, so clipping changes nothing.")])
+    said.append(
+        _(
+            "Clipping cuts norms of up to {norm} down to {limit:g}, and keeps their direction. "
+            "The loss then peaks at {clipped}, against {free} without it.",
+            norm=_size(max(clipped.norms)),
+            limit=CLIP,
+            clipped=_size(max(clipped.losses)),
+            free=_size(max(free.losses)),
+        )
+    )
+    if len(free.losses) < len(clipped.losses):
+        said.append(_("The run without clipping overflows at step {step}.", step=len(free.losses)))
+    return " ".join(said)
+
+
+def _reaches(field: list[Contestant], place: int) -> list[Series]:
+    def reach(run: Run) -> Array:
+        return gradient_by_distance(run.recurrent, run.snapshots[min(place, len(run.history) - 1)])
+
+    return [_series(c.name, c.colour, [reach(run) for run in c.runs]) for c in field]
+
+
+def _bias_reaches(scene: Scene) -> list[Series]:
+    """The last contestant's untrained models, as LSTMs with each of the biases."""
+
+    def reach(run: Run, bias: float | str) -> Array:
+        settings = run.settings.changed({"cell": "lstm", "forget_bias": bias})
+        return gradient_by_distance(RecurrentLearner(run.recurrent.task, settings))
+
+    return [
+        _series(
+            _("bias {bias}", bias=bias), colour, [reach(run, bias) for run in scene.runs[-SEEDS:]]
+        )
+        for bias, colour in BIASES.items()
+    ]
+
+
+def _explosion(scene: Scene, factor: float) -> tuple[list[Series], Descent, Descent]:
+    def learner(factor: float, clip: float = 0) -> RecurrentLearner:
+        settings = scene.run.preset.settings(**TRIAL, seed=scene.settings.seed, clip=clip)
+        return amplify(scene.task.learner(settings), factor)
+
+    reach = [
+        _series(f"U × {times:g}", colour, [gradient_by_distance(learner(times))])
+        for times, colour in {1.0: GREY, factor: RED}.items()
+    ]
+    return reach, descend(learner(factor)), descend(learner(factor, CLIP))
+
+
+def _norm_chart(scene: Scene) -> Figure:
+    """Each point is the largest norm since the point before."""
+    field = contestants(scene)
+    norms = [
+        Series.of(c.name, c.colour, c.steps[1:], c.values("gradient_norm")[:, 1:]) for c in field
+    ]
+    caps = {run.settings.clip for run in scene.runs if run.settings.clip_by == "norm"} - {0}
+    return training_chart(norms, max(run.steps for run in scene.runs), sorted(caps))
+
+
+def _series(name: str, colour: str, seeds: list[Array]) -> Series:
+    return Series.of(name, colour, range(len(seeds[0])), np.array(seeds))
+
+
+def _far_end(series: list[Series]) -> Html:
+    sizes = [
+        [" ", coloured(s.name, s.colour), f"\u00a0→\u00a0{_size(s.median[-1])}"] for s in series
+    ]
+    lead = _("At {distance} steps back:", distance=len(series[0].x) - 1)
+    return join(lead, [[size, ","] for size in sizes[:-1]], sizes[-1], ".")
+
+
+def _vanished(series: list[Series]) -> str:
+    if names := [s.name for s in series if s.median[-1] < VANISHED]:
+        return _("It has all but vanished for {names}.", names=", ".join(names))
+    return _("It reaches the first input for all of them.")
+
+
+def _size(value: float) -> str:
+    """0.25, 1,200 or 3×10⁻⁹."""
+    if 0.001 <= value < 1e5:
+        return f"{value:.2g}" if value < 10 else f"{value:,.0f}"
+    digit, power = f"{value:.0e}".split("e")
+    return f"{digit}×10" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
