@@ -78,10 +78,7 @@ def gradient_chart(series: Sequence[Series], before: Sequence[Series] = ()) -> F
 
 def training_chart(series: Sequence[Series], steps: int, caps: Sequence[float] = ()) -> Figure:
     """A loss or a gradient's norm over training, on a log scale, with any clipping limits."""
-    limits = [
-        line([0, steps], [cap] * 2, _("limit"), GREY, 1.5, "dot", showlegend=cap == caps[0])
-        for cap in caps
-    ]
+    limits = [line([0, steps], [cap] * 2, "", GREY, 1.5, "dot", **UNLISTED) for cap in caps]
     return figure(
         [*_spreads(series), *limits],
         MARGIN,
@@ -114,7 +111,8 @@ def _median(s: Series, width: float, **more: Any) -> dict[str, Any]:
 def _marks(task: Task, goal: float, span: Sequence[float], end: float) -> list[dict[str, Any]]:
     names = [_("baseline: {name}", name=_(task.baseline_name)), _("success")]
     rules = [line(span, [y] * 2, "", GREY, 1.5, "dot", **UNLISTED) for y in (task.baseline, goal)]
-    return [*rules, labels([end] * 2, [task.baseline, goal], names, GREY, "bottom left")]
+    heights = [task.baseline - 0.08, goal]  # clear of the curves that hover at the baseline
+    return [*rules, labels([end] * 2, heights, names, GREY, "bottom left")]
 
 
 def _powers(series: Sequence[Series], also: Sequence[float] = (1,)) -> dict[str, Any]:

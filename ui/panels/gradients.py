@@ -83,7 +83,7 @@ def exploding(scene: Scene) -> Html:
             _("Training loss, with and without clipping"),
             training_chart(losses, len(clipped.losses) or 1),
         ),
-        "norms": (_("The race's gradients, before clipping"), _norm_chart(scene)),
+        "norms": (_("The race's gradients before clipping (dotted: limit)"), _norm_chart(scene)),
     }
     cards = [
         card(title, scene.chart(name, chart, 225, title)) for name, (title, chart) in charts.items()
@@ -115,6 +115,8 @@ def clipping_caption(growth: float, free: Descent, clipped: Descent) -> str:
     )
     if len(free.losses) < len(clipped.losses):
         said.append(_("The run without clipping overflows at step {step}.", step=len(free.losses)))
+    elif max(free.losses) < 2 * max(clipped.losses):
+        said.append(_("So here it gains little: clipping is a safety net, and no cure."))
     return " ".join(said)
 
 
@@ -159,7 +161,9 @@ def _norm_chart(scene: Scene) -> Figure:
         Series.of(c.name, c.colour, c.steps[1:], c.values("gradient_norm")[:, 1:]) for c in field
     ]
     caps = {run.settings.clip for run in scene.runs if run.settings.clip_by == "norm"} - {0}
-    return training_chart(norms, max(run.steps for run in scene.runs), sorted(caps))
+    chart = training_chart(norms, max(run.steps for run in scene.runs), sorted(caps))
+    chart["layout"]["showlegend"] = False  # the colours are those of the table above
+    return chart
 
 
 def _series(name: str, colour: str, seeds: list[Array]) -> Series:

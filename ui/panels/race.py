@@ -97,7 +97,7 @@ def _example(task: Any) -> Html:
     shown: list[Any] = []
     for matters, stretch in groupby(steps, key=lambda step: step[1]):
         words = [word for word, _matters in stretch]
-        text = " ".join(words if len(words) <= 7 else [*words[:3], "…", *words[-3:]])
+        text = " ".join(words if len(words) <= 5 else [*words[:2], "…", *words[-2:]])
         shown += [" ", coloured(text, None) if matters else text]
     answer = task.labels[answer] if task.labels else f"{answer:.2f}"
     return note(_("For example:"), shown, " → ", coloured(answer, None))
