@@ -1,0 +1,31 @@
+"""word2vec on a toy text and on real ones."""
+
+from ..messages import N_
+from ..word2vec.corpus import Corpus
+from ..word2vec.settings import Word2VecSettings
+from .preset import Preset
+
+PRESETS = [
+    Preset(
+        "word2vec-toy",
+        N_("Toy text"),
+        N_(
+            "Each word is two numbers, plotted as they are. Watch people, animals and fruit part "
+            "company, and see where king − man + woman lands."
+        ),
+        Corpus,
+        Word2VecSettings,
+        {"corpus": "toy", "dim": 2, "window": 2, "subsample": 0, "epochs": 10},
+    ),
+    Preset(
+        "word2vec",
+        N_("Real text"),
+        N_(
+            "Austen, Shakespeare and a dictionary, or a text of your own. Words that are used "
+            "alike drift together, though nothing tells the model what they mean."
+        ),
+        Corpus,
+        Word2VecSettings,
+        {},
+    ),
+]

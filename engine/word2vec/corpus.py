@@ -1,0 +1,200 @@
+"""The text that word2vec learns from: shipped, generated or the user's own."""
+
+import lzma
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from ..data.source import SHIPPED, Source
+from ..data.text import decode
+from ..data.tokens import tokenize
+from ..learning import Array, Task
+from ..messages import N_, GatelabError, _, listing
+from . import reading
+from .blocks import BREAK
+from .model import Word2Vec
+from .sampler import UnigramSampler, keep_probabilities
+from .settings import Word2VecSettings
+from .toy import toy_text
+
+BOOKS = ("austen", "shakespeare", "dictionary")
+SHORT_TEXT = 100_000  # words, times epochs
+
+
+class Report(BaseModel):
+    """How a text was read."""
+
+    words: int = 0  # before any were dropped
+    lines: int = 0
+    from_file: bool = False
+    rare_words: int = 0  # distinct ones
+    rare_examples: list[str] = []
+    alone: int = 0  # words with no neighbour on their line
+    held_out: int = 0
+    first_lines: list[tuple[str, list[str]]] = []  # each with its tokens
+
+
+@dataclass(eq=False, repr=False)
+class Corpus(Task):
+    words: list[str]  # commonest first
+    counts: Array
+    text: Array  # word ids, with BREAK after each sentence
+    held_out: Array  # likewise
+    baseline: float = float("nan")
+    report: Report = field(default_factory=Report)
+
+    score_name = N_("held-out loss")
+    higher_is_better = False
+    takes_files = True
+    corpora = ("all", *BOOKS, "toy")
+    # The last three only set the baseline.
+    data_settings = ("corpus", "language", "tokens", "min_count", "negatives", "power", "subsample")
+
+    @classmethod
+    def make(cls, settings: Word2VecSettings, data: Source | None, test: Source | None) -> Self:
+        if test is not None:
+            raise GatelabError(
+                _("word2vec holds out passages of its own text. Leave out the test file.")
+            )
+        report, tokens = Report(from_file=data is not None), settings.tokens or "word"
+        seen, text = reading.number_words(_texts(settings, data, report), tokens)
+        counts = reading.count_words(text, len(seen))
+        kept, rare = reading.commonest_first(counts, settings.min_count)
+        report.words, report.lines = int(counts.sum()), len(text) - int(counts.sum())
+        report.rare_words, report.rare_examples = len(rare), [seen[i] for i in rare[:8]]
+        words, counts = [seen[i] for i in kept], counts[kept]
+
+        text = reading.tidy(reading.renumber(text, kept, len(seen)))
+        if not len(text):
+            raise GatelabError(
+                _(
+                    "No line has two words that occur often enough, so no word has a neighbour. "
+                    "Put a whole sentence on each line, or lower min_count."
+                )
+            )
+        paired = _length(text)
+        report.alone = int(counts.sum()) - paired
+        rng = np.random.default_rng([settings.seed, 3])
+        text = reading.shuffle(text, rng)
+        rest, held_out = reading.hold_out(text, len(words), rng)
+        if len(held_out):
+            text, report.held_out = rest, paired - _length(rest)
+        else:
+            held_out = text[: reading.MAX_HELD_OUT]
+        return cls(words, counts, text, held_out, counts_only_loss(counts, settings), report)
+
+    def learner(self, settings: Word2VecSettings) -> Word2Vec:
+        return Word2Vec(self, settings)
+
+    def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        info = {"words": self.words, "baseline": self.baseline, "report": self.report.model_dump()}
+        return info, {"counts": self.counts, "text": self.text, "held_out": self.held_out}
+
+    @classmethod
+    def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        words, counts, texts = info["words"], arrays["counts"], (arrays["text"], arrays["held_out"])
+        if not (
+            all(isinstance(word, str) and word for word in words)
+            and counts.shape == (len(set(words)),) == (len(words),)
+            and counts.dtype == np.int64
+            and counts.min() > 0
+            and all(_is_text(text, len(words)) for text in texts)
+        ):
+            raise ValueError("the vocabulary and the text do not fit together")
+        report = Report.model_validate(info["report"])
+        return cls(list(words), counts, *texts, float(info["baseline"]), report)
+
+    def summary(self) -> dict[str, Any]:
+        examples = {"examples": self.report.lines} if self.report.from_file else {}
+        return {"words": self.report.words, "vocabulary": len(self.words), **examples}
+
+    def notes(self) -> list[str]:
+        report = self.report
+        notes = [
+            _(
+                "Read {words:,} words on {lines:,} lines, and kept a vocabulary of {size:,}. "
+                "A window never crosses the end of a line.",
+                words=report.words,
+                lines=report.lines,
+                size=len(self.words),
+            )
+        ]
+        if report.rare_words:
+            notes.append(
+                _(
+                    "Dropped {rare:,} different words for occurring less often than min_count "
+                    "({share:.1%} of the text), such as: {examples}.",
+                    rare=report.rare_words,
+                    share=1 - self.counts.sum() / report.words,
+                    examples=listing(report.rare_examples),
+                )
+            )
+        if report.alone:
+            notes.append(
+                _("Words left out for being alone on their line: {count:,}.", count=report.alone)
+            )
+        if report.held_out:
+            notes.append(_("Held out {count:,} words to measure the loss.", count=report.held_out))
+        else:
+            notes.append(_("No passage could be held out, so the score is on the training text."))
+        if report.from_file and report.words < SHORT_TEXT:
+            notes.append(_("This text is short for word2vec. More epochs may help."))
+        return notes
+
+    def sentence(self, number: int, longest: int = 16) -> Array:
+        """The word ids of a training sentence, or of the start of a long one."""
+        starts = np.flatnonzero(np.append(BREAK, self.text[:100_000])[:-1] == BREAK)
+        start = starts[number % len(starts)]
+        ids = np.append(self.text[start : start + longest], BREAK)
+        return ids[: np.argmax(ids == BREAK)]
+
+
+def counts_only_loss(counts: Array, settings: Word2VecSettings) -> float:
+    """The lowest loss of a model that knows how common each word is, and nothing of neighbours."""
+    yes = counts * keep_probabilities(counts, settings.subsample)
+    yes /= yes.sum()
+    no = settings.negatives * UnigramSampler(counts, settings.power).probabilities * (1 - yes)
+    return float(yes @ np.log1p(no / yes) + no @ np.log1p(yes / no))
+
+
+def _texts(settings: Word2VecSettings, data: Source | None, report: Report) -> Iterator[str]:
+    """One text at a time, so that none stays in memory after it is read."""
+    for text in [decode(data)] if data is not None else _shipped(settings):
+        if not report.first_lines:
+            lines = [piece[1][:200] for piece in islice(reading.PIECE.finditer(text), 5)]
+            report.first_lines = [(x, tokenize(x, settings.tokens or "word")) for x in lines]
+        yield text
+
+
+def _shipped(settings: Word2VecSettings) -> Iterator[str]:
+    name = settings.corpus or "all"
+    if name not in Corpus.corpora:
+        raise GatelabError(
+            _("corpus must be one of: {names}.", names=listing(Corpus.corpora)),
+        )
+    if name == "toy":
+        yield toy_text(settings.language, settings.seed)
+        return
+    if settings.language != "en":
+        raise GatelabError(
+            _("The shipped books are in English. For Korean, use the toy corpus or your own text.")
+        )
+    for book in BOOKS if name == "all" else [name]:
+        yield lzma.decompress((SHIPPED / f"{book}.txt.xz").read_bytes()).decode("utf-8")
+
+
+def _length(text: Array) -> int:
+    return int(np.count_nonzero(text != BREAK))
+
+
+def _is_text(text: Array, size: int) -> bool:
+    return bool(
+        text.ndim == 1
+        and text.dtype == np.int32
+        and BREAK <= text.min() <= text.max() < size
+        and len(reading.tidy(text)) >= len(text) - 1 > 0
+    )

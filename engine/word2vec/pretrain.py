@@ -1,0 +1,28 @@
+"""Word vectors for another model to start from."""
+
+import numpy as np
+
+from ..learning import Array
+from . import reading
+from .blocks import BREAK
+from .corpus import Corpus
+from .settings import Word2VecSettings
+
+WORDS_TO_SEE = 1_000_000  # a short text gets more epochs
+
+
+def pretrain(ids: Array, lengths: Array, size: int, dim: int, seed: int) -> Array:
+    """Skip-gram vectors (size x dim) from sentences of these `lengths`, laid end to end in `ids`.
+
+    A word that never has a neighbour keeps its small random vector.
+    """
+    text = reading.tidy(np.insert(ids.astype(np.int32), np.cumsum(lengths), BREAK))
+    text = reading.shuffle(text, np.random.default_rng(seed))
+    counts = np.maximum(reading.count_words(text, size), 1)
+    epochs = int(np.clip(WORDS_TO_SEE // max(len(text), 1), 5, 50))
+    # The caller has its own bounds for `dim`.
+    settings = Word2VecSettings(seed=seed, epochs=epochs).model_copy(update={"dim": dim})
+    model = Corpus([], counts, text, held_out=text).learner(settings)
+    for step in range(model.steps):
+        model.train_step(step)
+    return model.vectors().inputs
