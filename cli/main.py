@@ -13,6 +13,7 @@ from gatelab import engine
 from gatelab.cli.options import parse_assignments
 from gatelab.cli.printing import describe, show_presets, show_reading, train_with_progress
 from gatelab.cli.serve import serve
+from gatelab.cli.sweep import sweep
 from gatelab.engine.exporting import export as export_run
 from gatelab.engine.messages import LANGUAGES, GatelabError, _, reader_language
 from gatelab.engine.recurrent.reading import parse_force
@@ -26,6 +27,7 @@ if (language := os.environ.get("GATELAB_LANGUAGE", "en")) in LANGUAGES:
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True, help=_("Without a command, starts the app."))(serve)
+app.command(help=_("Train a grid of settings over several seeds."))(sweep)
 
 AsJson = Annotated[bool, typer.Option("--json", help=_("Print JSON."))]
 RunFile = Annotated[Path, typer.Argument(metavar="RUN", help=_("A saved run."))]

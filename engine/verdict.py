@@ -15,7 +15,9 @@ class Verdict(NamedTuple):
 
 
 def format_score(task: Task, score: float) -> str:
-    return f"{score:.1%}" if task.is_share else f"{score:.4g}"
+    if not task.is_share:
+        return f"{score:.4g}"
+    return "100%" if score == 1 else f"{min(score, 0.999):.1%}"  # one mistake is not 100%
 
 
 def judge(run: Run, place: int | None = None) -> Verdict:

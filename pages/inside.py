@@ -21,7 +21,7 @@ def board(scene: Scene) -> Html:
         "belt": (_("Gates and belt"), partial(forced_belt, trial=trial)),
         "cell": (_("The cell, stage by stage"), partial(cell_diagram, trial=trial)),
         "influence": (_("Influence"), partial(input_influence, trial=trial)),
-        "units": (_("Find the unit"), partial(unit_ranking, trial=trial)),
+        "units": (_("Find the unit"), unit_ranking),
         "check": (_("Gradient check"), gradient_check),
     }
     return join(

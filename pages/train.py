@@ -7,12 +7,17 @@ from gatelab.ui.desk import TRAINING, Desk
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.probes import unit_ranking
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.sum_threshold import as_csv, dataset, inspected_sample
 
 
 def board(scene: Scene) -> Html:
-    views = {"belt": (_("Gates and belt"), inspected_sample), "data": (_("Dataset"), dataset)}
+    views = {
+        "belt": (_("Gates and belt"), inspected_sample),
+        "data": (_("Dataset"), dataset),
+        "units": (_("Find the unit"), unit_ranking),
+    }
     return join(progress(scene), tabs(scene, views))
 
 

@@ -9,15 +9,18 @@ import streamlit as st
 
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.presets import PRESETS, Preset
-from gatelab.ui import link, sharing, uploads
+from gatelab.ui import sharing, uploads
 from gatelab.ui.choice import Choice
+from gatelab.ui.lessons.banner import with_lesson
+from gatelab.ui.lessons.steps import follow
 from gatelab.ui.live.component import mount
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.navigation import PAGES
+from gatelab.ui.opening import opening_state, plain_choice
 from gatelab.ui.server.hall import HALL, carry_over
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.seats import Seat
-from gatelab.ui.session import PageState, as_plain, session
+from gatelab.ui.session import as_plain, session
 from gatelab.ui.widgets import keep_in_step, setting_widget
 
 TRAINING = (
@@ -39,7 +42,7 @@ class Desk:
         self.page, self.session = page, session()
         self.messages = st.container()
         if page not in self.session.pages:
-            self.session.pages[page] = self._opening_state()
+            self.session.pages[page] = opening_state(self.session, page, self.complain)
         self.state = self.session.pages[page]
         with st.sidebar:
             self._preset_widget()
@@ -97,12 +100,12 @@ class Desk:
             if self.state.seat is None:
                 self._fall_back(board, plan)
         if seat := self.state.seat:
-            seat.board, seat.language = board, self.session.language
-            seat.view.update(self.state.view)
-            self.state.view = {}
+            seat.board, seat.language = with_lesson(board), self.session.language
+            seat.view = ({} if self.state.clean_view else seat.view) | self.state.view
+            self.state.view, self.state.clean_view = {}, False
             sharing.sidebar(self.state, seat, self.complain)
             seat.options = dict(self.session.options)
-            mount(seat)
+            follow(mount(seat))
 
     def complain(self, message: object) -> None:
         self.messages.error(as_plain(message))
@@ -137,37 +140,9 @@ class Desk:
             except GatelabError as error:
                 self.complain(error)
 
-    def _opening_state(self) -> PageState:
-        """From the link, or from where this browser was before a reload."""
-        query, self.session.query = self.session.query, {}
-        presets = PAGES[self.page].presets
-        own = [seat for seat in self.session.visitor.seats if seat.page == self.page]
-        try:
-            opened = link.parse(query, presets)
-        except GatelabError as error:
-            self.complain(_("This link is damaged, so the page opens as usual. {why}", why=error))
-            return PageState(self._plain_choice(presets[0]))
-        has_choice = "preset" in query or opened.choice.changes
-        for seat in reversed(own):
-            kept = (seat.choice.preset, seat.choice.settings(), seat.choice.has_own_data)
-            asked = (opened.choice.preset, opened.choice.settings(), "own" in opened.options)
-            if not has_choice or (kept == asked and _groups(seat.choice) == _groups(opened.choice)):
-                return PageState(seat.choice, seat.token, opened.view)
-        if "own" in opened.options:
-            self.complain(_("This link was made with a file, which links do not carry. Upload it."))
-        choice = opened.choice if has_choice else self._plain_choice(presets[0])
-        return PageState(choice, view=opened.view)
-
-    def _plain_choice(self, name: str) -> Choice:
-        """Generated sentences start in the reader's language."""
-        preset, language = PRESETS[name], self.session.language
-        if preset.uses("language") and not preset.task.takes_files and language != "en":
-            return Choice(name, {"language": language})
-        return Choice(name)
-
     def _preset_widget(self) -> None:
         def choose() -> None:
-            self.state.choice = self._plain_choice(st.session_state[key])
+            self.state.choice = plain_choice(st.session_state[key], self.session.language)
 
         key = self._key("preset")
         if self.session.shows("preset"):
@@ -196,7 +171,3 @@ class Desk:
         changes = {key: st.session_state[self._key(key)] for key in keys}
         choice = self.state.choice
         self.state.choice = replace(choice, changes=choice.changes | changes)
-
-
-def _groups(choice: Choice) -> list[Any]:
-    return [choice.settings(group) for group in link.GROUPS]

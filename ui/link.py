@@ -1,6 +1,7 @@
 """Links: a page's choice and view as a query string, and back. A link never names a file."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -13,7 +14,7 @@ from gatelab.ui.server.seats import MAX_VIEW_KEYS, MAX_VIEW_TEXT, Seat, View
 OPTIONS = ("hide", "projector", "lesson", "lang", "own")
 GROUPS = ("1", "2", "3")  # the contestants of a race
 VIEW = "view."
-TRACKING = ("utm_", "fbclid", "gclid", "embed")  # what chat apps and course sites add to links
+FOREIGN = re.compile("utm_.*|fbclid|gclid|embed|embed_options")  # other sites add these to links
 
 
 class Link(NamedTuple):
@@ -40,7 +41,7 @@ def as_text(value: Any) -> str:
 
 def parse(query: Mapping[str, str], presets: Sequence[str]) -> Link:
     """Raises a GatelabError that says what is wrong with a damaged link."""
-    values = {key: value for key, value in query.items() if not key.startswith(TRACKING)}
+    values = {key: value for key, value in query.items() if not FOREIGN.fullmatch(key)}
     preset = values.pop("preset", presets[0])
     if preset not in presets:
         raise GatelabError(

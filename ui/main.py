@@ -14,7 +14,8 @@ def switch_language() -> None:
 
 st.set_page_config("gatelab", "🧠", "wide", initial_sidebar_state=250)
 st.logo(str(STATIC / "logo.svg"))
-st.html(f"<style>{static('app.css')}</style>")
+large_type = "html { font-size: 19px !important; }" * ("projector" in session().options)
+st.html(f"<style>{static('app.css')}{large_type}</style>")
 
 st.session_state.language = session().language
 reader_language.set(session().language)

@@ -19,7 +19,8 @@ class PageState:
     choice: Choice
     token: str = ""  # of its seat. Only the hall holds seats, so that it can free them.
     view: View = field(default_factory=dict)  # to put on the seat, once
-    loaded: Run | None = None  # likewise
+    clean_view: bool = False  # whether that replaces the seat's view, or adds to it
+    loaded: Run | None = None  # to give a seat, once
 
     @property
     def seat(self) -> Seat | None:

@@ -29,9 +29,13 @@ def sidebar(state: PageState, seat: Seat, complain: Callable[[object], None]) ->
                 uploads.load_run(complain)
         if session().shows("share") and st.button(_("Share"), width="stretch"):
             st.dialog(_("Share"), width="large")(_share)(seat.token, session().language)
-        keep_in_step("projector", "projector" in session().options)
-        about = _("Large type. The keys T, P and S train, pause and step.")
-        st.toggle(_("Projector mode"), key="projector", help=about, on_change=_switch_projector)
+        projector_switch()
+
+
+def projector_switch() -> None:
+    keep_in_step("projector", "projector" in session().options)
+    about = _("Large type. The keys T, P and S train, pause and step.")
+    st.toggle(_("Projector mode"), key="projector", help=about, on_change=_switch_projector)
 
 
 def download(label: str, state: PageState, name: str, make: Callable[[Seat], bytes]) -> None:

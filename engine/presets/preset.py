@@ -23,7 +23,7 @@ class Preset:
     values: dict[str, Any]  # where it departs from the defaults of `kind`
     goal: float | None = None  # the score at which a run counts as having learnt the task
 
-    def settings(self, **changes: Any) -> Any:
+    def settings(self, /, **changes: Any) -> Any:
         usual = self.kind().changed(self.values)
         settings = usual.changed(changes)
         for name in changes:

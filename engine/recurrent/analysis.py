@@ -14,6 +14,7 @@ from .shapes import Reader
 from .trace import Force
 
 PATH_POINTS = 64
+RANKED_STEPS = 1000  # of held-out sequences, behind each correlation
 
 
 class Following(NamedTuple):
@@ -25,10 +26,10 @@ class Following(NamedTuple):
     offset: float
 
 
-def rank_units(learner: RecurrentLearner, network: Network, count: int = 200) -> list[Following]:
+def rank_units(learner: RecurrentLearner, network: Network) -> list[Following]:
     """The first layer's units, best first, measured over held-out rows."""
     states, signals = [], []
-    for batch in learner.sample(count):
+    for batch in learner.sample(max(8, RANKED_STEPS // learner.task.scored.x.longest)):
         trace = network.forward(batch).sweep.traces[0][0]
         T, _, B = trace.h.shape
         real = np.arange(T)[:, None] < (np.full(B, T) if batch.lengths is None else batch.lengths)

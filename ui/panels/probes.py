@@ -9,7 +9,6 @@ from gatelab.engine.recurrent.shapes import Reader
 from gatelab.engine.recurrent.trace import Force
 from gatelab.engine.verdict import format_score
 from gatelab.ui.charts.bars import signed_bars
-from gatelab.ui.charts.belt import state_of
 from gatelab.ui.live.controls import button, number_box, select
 from gatelab.ui.live.html import Html, bar, join, note, say, shaded, table, tag
 from gatelab.ui.live.scene import Scene
@@ -50,7 +49,7 @@ def input_influence(scene: Scene, trial: Trial) -> Html:
     )
 
 
-def unit_ranking(scene: Scene, trial: Trial) -> Html:
+def unit_ranking(scene: Scene) -> Html:
     learner, task = scene.learner, scene.task
     ranked = rank_units(learner, scene.network)[:MOST_RANKED]
     off = scene.number("off", 0, scene.settings.hidden)
@@ -67,7 +66,7 @@ def unit_ranking(scene: Scene, trial: Trial) -> Html:
     ]
     heading = _(
         "How closely each unit's {state} follows {signal}, over held-out inputs. ±1 is perfectly.",
-        state=state_of(trial.layer),
+        state=scene.network.cell.states[-1],
         signal=_(task.signal_name),
     )
     alone = _("This model has one unit. Raise the hidden units to see how they share the work.")
@@ -82,8 +81,9 @@ def unit_ranking(scene: Scene, trial: Trial) -> Html:
 def gradient_check(scene: Scene) -> Html:
     about = note(
         _(
-            "Each weight is nudged by ±{nudge:g} in float64, and the change in the loss is compared "
-            "with the gradient that backpropagation gives.",
+            "Up to {count} weights of each parameter are nudged by ±{nudge:g} in float64, and the "
+            "change in the loss is compared with the gradient that backpropagation gives.",
+            count=CHECKED_ENTRIES,
             nudge=NUDGE,
         )
     )

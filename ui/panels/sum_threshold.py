@@ -28,7 +28,7 @@ def inspected_sample(scene: Scene) -> Html:
         x = checked_input(task, scene.text("input")) if "input" in scene.view else x
     except GatelabError as error:
         problem = warning(error)
-    best = rank_units(scene.learner, scene.network, max(8, 1000 // scene.settings.length))[0]
+    best = rank_units(scene.learner, scene.network)[0]
     trial = try_input(scene, x, unit=best.unit)
     trial = replace(trial, tokens=[str(t + 1) for t in range(len(x))])
     next_mistake = {"mistake": scene.number("mistake", 0, 10**6) + 1, "input": None}

@@ -19,7 +19,7 @@ from gatelab.ui.server.seats import Ghost, Seat, Visitor
 MEMORY_MB = 3000  # for all runs together; GATELAB_MEMORY_MB overrides it
 ABANDONED_SECONDS = 600  # an open page calls in at least once a minute
 ABANDONED_WHEN_FULL_SECONDS = 120
-SEATS_A_PAGE = 3  # for one browser: its tabs
+SEATS_A_PAGE = 8  # for one browser: its tabs
 
 
 class Hall:
@@ -62,16 +62,16 @@ class Hall:
                         limit=self.memory_bytes / 1e6,
                     )
                 )
-            visitor = self.visitors.setdefault(seat.visitor.name, seat.visitor)
-            others = [other for other in visitor.seats if other.page == seat.page]
+            visitor = seat.visitor = self.visitor(seat.visitor.name)
+            others = visitor.seats_on(seat.page)
             visitor.seats.append(seat)
             self.seats[seat.token] = seat
             seat.post_wishes()
-            self._release([instead_of] if instead_of else others[: 1 - SEATS_A_PAGE])
+            self._release([instead_of] if instead_of else others[SEATS_A_PAGE - 1 :])
 
     def act(self, seat: Seat, actions: Sequence[dict[str, Any]]) -> None:
         with self.lock:
-            seat.visitor.seen = time.monotonic()
+            seat.seen = seat.visitor.seen = time.monotonic()
             for action in actions:
                 seat.act(action)
             seat.tick()
@@ -81,9 +81,16 @@ class Hall:
     def free_abandoned(self, idle_seconds: float = ABANDONED_SECONDS) -> None:
         with self.lock:
             since = time.monotonic() - idle_seconds
-            for visitor in [v for v in self.visitors.values() if v.seen < since]:
-                self._release(list(visitor.seats))
-                del self.visitors[visitor.name]
+            # While a browser is here, its latest seat on each page is kept, in view or not.
+            idle = [seat for seat in self.seats.values() if seat.seen < since]
+            self._release(
+                [
+                    s
+                    for s in idle
+                    if s.visitor.seen < since or s.visitor.seats_on(s.page)[0] is not s
+                ]
+            )
+            self.visitors = {name: v for name, v in self.visitors.items() if v.seen >= since}
 
     def _release(self, seats: Sequence[Seat]) -> None:
         for seat in seats:

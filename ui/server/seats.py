@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from gatelab.engine.run import Record
@@ -15,6 +15,10 @@ MAX_VIEW_KEYS = 40
 MAX_VIEW_TEXT = 20_000
 
 View = dict[str, str | int | float | bool]
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
 
 
 class Ghost(NamedTuple):
@@ -38,6 +42,10 @@ class Visitor:
     seats: list["Seat"] = field(default_factory=list)
     seen: float = field(default_factory=time.monotonic)
 
+    def seats_on(self, page: str) -> list["Seat"]:
+        """The latest used first."""
+        return sorted((s for s in self.seats if s.page == page), key=lambda seat: -seat.seen)
+
 
 @dataclass(eq=False)
 class Seat:
@@ -52,7 +60,8 @@ class Seat:
     earlier: tuple[Result, ...] = ()  # runs that ended on this page under other settings
     language: str = "en"
     options: dict[str, str] = field(default_factory=dict)  # what else the address holds
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    token: str = field(default_factory=new_token)
+    seen: float = field(default_factory=time.monotonic)
     pace: str = "normal"
     playing: bool = False
     place: int = 0  # the record on show
@@ -79,6 +88,10 @@ class Seat:
     def busy(self) -> bool:
         """Whether there will be more to see without another click."""
         return self.playing or self.place < int(self._aim) or self._extras_pending()
+
+    def copy(self) -> "Seat":
+        """For another tab of the same browser, or for the same tab after a reload."""
+        return replace(self, view=dict(self.view), token=new_token(), seen=time.monotonic())
 
     def act(self, action: dict[str, Any]) -> None:
         self.tick()

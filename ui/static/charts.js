@@ -42,6 +42,7 @@ function drawChart(plot, figure, saveLabel) {
     modeBarButtons: [[{ name: saveLabel, icon: Plotly.Icons.camera, click: savePicture }]],
   };
   const layout = themed(figure, style.color, plot.scale);
+  layout.uirevision = `${layout.uirevision} ${plot.run}`; // another run starts unzoomed
   layout.width = plot.parentElement.clientWidth;
   layout.height = plot.parentElement.clientHeight;
   if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // a finger scrolls

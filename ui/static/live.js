@@ -78,7 +78,8 @@ class Panel {
 
   async fetchFrame() {
     const { routes, token, labels } = this.data;
-    const body = JSON.stringify({ token, actions: this.actions.splice(0), have: this.have });
+    const actions = this.actions.splice(0, 100);
+    const body = JSON.stringify({ token, actions, have: this.have });
     try {
       const response = await fetch(`${routes}frame`, { method: "POST", body });
       if (response.status === 410 && token === this.data.token) this.ask("seat"); // it was freed
@@ -86,6 +87,8 @@ class Panel {
       this.offline.hidden = Boolean(frame) || response.status === 410;
       return this.life.signal.aborted ? null : frame;
     } catch {
+      // Try again later, except for Step: it may have arrived, and would then count twice.
+      this.actions.unshift(...actions.filter((action) => action.do !== "step"));
       this.offline.hidden = false;
       return null;
     } finally {
@@ -125,10 +128,11 @@ class Panel {
       if (!figure || plot.contains(this.pressed?.target ?? null) || !plot.isConnected) continue;
       this.undrawn.delete(plot.chartName);
       plot.turn = performance.now();
+      plot.run = this.data.token;
       drawChart(plot, figure, this.data.labels.save);
       this.watch3D(plot);
       await letEventsIn();
-      if (this.actions.length) return; // a click comes before the rest of an outdated frame
+      if (this.woken && this.actions.length) return; // a click comes before the rest of an outdated frame
     }
     this.root.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
   }
@@ -172,7 +176,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const panel = (parentElement.panel ??= new Panel(parentElement));
   Object.assign(panel, { data, path: location.pathname, ask: (what) => setTriggerValue("asked", what) });
   document.documentElement.lang = data.language;
-  document.documentElement.classList.toggle("projector", Boolean(data.options.projector));
   if (isNew) panel.run();
   else panel.wake();
   return () => {

@@ -1,0 +1,169 @@
+"""The first page and the live panel, in Chromium."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from gatelab import engine
+
+SHORT = "?preset=sum-threshold&steps=400"
+
+
+def curve(tab, chart, name):
+    return next(trace for trace in tab.figure(chart)["data"] if trace.get("name") == name)
+
+
+def click_at(tab, chart, x, y):
+    """At shares of the chart's width and height."""
+    box = tab.page.locator(f"[data-chart={chart}]").bounding_box()
+    tab.page.mouse.click(box["x"] + x * box["width"], box["y"] + y * box["height"])
+    return tab.settle()
+
+
+def download(tab, label):
+    with tab.page.expect_download() as pending:
+        tab.button(label).click()
+    return pending.value.path()
+
+
+def test_a_newcomer_presses_train_and_sees_the_engines_own_numbers(new_tab, app):
+    tab = new_tab()
+    tab.button("Train").click()
+    tab.settle()
+    run = engine.train("sum-threshold")
+    assert tab.step() == 4000
+    assert curve(tab, "loss", "held out")["y"] == [r.held_out_loss for r in run.history]
+    assert f"{run.score:.1%}" in tab.text()
+    assert "Learnt" in tab.text()
+    assert "centred running sum" in tab.text()
+    assert all(url.startswith((app.url, "blob:", "data:")) for url in tab.requests)
+    assert tab.page.evaluate("document.documentElement.scrollWidth") == 1366
+
+
+def test_no_click_is_lost_or_doubled(new_tab):
+    tab = new_tab("?preset=sum-threshold&seed=11")
+    for _ in range(25):
+        tab.button("Step").click()
+    assert tab.settle().step() == engine.start("sum-threshold").marks[25]
+    tab.button("Reset").click()
+    assert tab.settle().step() == 0
+
+
+def test_charts_keep_their_element_and_zoom_while_training(new_tab):
+    tab = new_tab()
+    page, plot = tab.page, "document.querySelector('[data-chart=loss] > div')"
+    page.evaluate(f"{plot}.marked = true")
+    box = page.locator("[data-chart=loss]").bounding_box()
+    page.mouse.move(box["x"] + 60, box["y"] + 50)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 200, box["y"] + 50, steps=4)
+    page.mouse.up()
+    zoomed = page.evaluate(f"{plot}.layout.xaxis.range")
+    assert zoomed[1] < 3000
+    tab.train()
+    assert page.evaluate(f"[{plot}.marked, {plot}.layout.xaxis.range]") == [True, zoomed]
+
+
+def test_pause_holds_and_rewind_moves_every_chart(new_tab):
+    tab = new_tab()
+    tab.page.keyboard.press("t")
+    tab.page.wait_for_function("document.querySelector('.counter').dataset.step > 20")
+    tab.page.keyboard.press("p")
+    paused = tab.settle().step()
+    tab.page.wait_for_timeout(300)
+    assert tab.step() == paused < 4000
+    belt = tab.figure("belt")
+    tab.page.get_by_label("Rewind").fill("3")
+    assert tab.settle().step() == 3
+    assert curve(tab, "score", "accuracy")["x"] == [0, 1, 2, 3]
+    assert tab.figure("belt") != belt
+
+
+def test_clicks_pick_the_step_and_the_unit_and_edits_reach_the_model(new_tab):
+    tab = new_tab(SHORT).train()
+    click_at(tab, "gates", 0.37, 0.195)
+    assert tab.page.get_by_label("Unit", exact=True).input_value() == "4"
+    assert "Step 2:" in click_at(tab, "belt", 0.42, 0.3).text()
+    tab.page.get_by_label("step 1, feature 1").fill("3")
+    tab.settle()
+    boxes = tab.page.locator(".grid input").all()
+    x = np.reshape([float(box.input_value()) for box in boxes], (5, 3))
+    c = engine.train("sum-threshold", steps=400).trace(x).c[:, 3]
+    assert x[0, 0] == 3
+    assert tab.figure("belt")["data"][2]["y"] == pytest.approx(c, abs=1e-5)
+    assert tab.step() == 400
+    tab.button("A mistake").click()
+    assert "Wrong." in tab.settle().text()
+
+
+def test_the_belt_plays_step_by_step(new_tab):
+    tab = new_tab(SHORT)
+    tab.button("Run the belt").click()
+    tab.page.get_by_text("Step 2:").wait_for()
+    assert len(tab.figure("belt")["data"][2]["y"]) < 5
+    tab.page.get_by_text("Step 5:").wait_for()
+
+
+def test_a_change_starts_a_fresh_run_with_a_ghost_and_a_bad_one_keeps_the_run(new_tab):
+    tab = new_tab(SHORT).train()
+    before = curve(tab, "loss", "training")["y"]
+    assert "from 1e-09" in tab.set("Learning rate", "**fast**").text()
+    assert "**fast**" in tab.text()
+    assert tab.step() == 400
+    assert tab.set("Learning rate", 1e5).step() == 0
+    assert curve(tab, "loss", "last run")["y"] == before
+    assert "Diverged" in tab.train().text()
+
+
+def test_one_sample_is_called_memorised(new_tab):
+    assert "stays at chance" in new_tab("?preset=one-sample").train().text()
+
+
+def test_a_generated_dataset_downloads_whole(new_tab):
+    tab = new_tab().unfold("Dataset")
+    tab.page.locator("input[aria-label=Samples]").fill("50")
+    tab.page.locator("input[aria-label=Threshold]").fill("7")
+    tab.button("Generate").click()
+    assert "threshold 7" in tab.settle().text()
+    with download(tab, "Download as CSV").open(encoding="utf-8") as file:
+        rows = [row for row in csv.reader(file) if row[0] == "train"]
+    x = engine.start("sum-threshold", samples=50).task.grids().reshape(50, 15)
+    assert np.array_equal(np.array([row[3:] for row in rows], np.float32), x)
+    assert [row[1] == "above" for row in rows] == (x.sum(axis=1) > 7).tolist()
+
+
+def test_a_chart_saves_as_a_picture(new_tab):
+    tab = new_tab(SHORT)
+    tab.page.hover("[data-chart=belt]")
+    with tab.page.expect_download() as pending:
+        tab.page.locator("[data-chart=belt] .modebar-btn").click()
+    assert pending.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_run_downloads_and_loads_again_on_its_own_page(new_tab, tmp_path):
+    tab = new_tab("inside?preset=counter&steps=100&hidden=2").train().unfold("Save and load")
+    saved = download(tab, "Download the run")
+    assert engine.load(saved).history == engine.train("counter", steps=100, hidden=2).history
+    other = new_tab(SHORT).train().unfold("Save and load")
+    (tmp_path / "cut").write_bytes(saved.read_bytes()[:-9])
+    other.page.locator("input[type=file]").set_input_files(tmp_path / "cut")
+    other.page.get_by_text("cut short or damaged").wait_for()
+    assert other.settle().step() == 400
+    other.page.locator("input[type=file]").set_input_files(saved)
+    other.page.wait_for_url("**/inside?preset=counter*")
+    assert other.settle().step() == 100
+    assert other.figure("belt") == tab.figure("belt")
+
+
+def test_the_report_opens_offline_with_its_charts(new_tab, browser, tmp_path):
+    typed = json.dumps([[0.5, 0.25, 1]] * 5)
+    tab = new_tab(f"{SHORT}&view.input={typed}").train().unfold("Save and load")
+    (tmp_path / "report.html").write_bytes(download(tab, "Report (HTML)").read_bytes())
+    page = browser.new_context(offline=True).new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator(".js-plotly-plot").count() == 6
+    assert "The total is 8.75" in page.inner_text("body")
+    assert "gatelab train sum-threshold --set steps=400" in page.inner_text("body")
+    page.context.close()

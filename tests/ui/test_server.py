@@ -1,0 +1,142 @@
+"""Seats, jobs and real workers, without a browser."""
+
+import gc
+import time
+import weakref
+
+import numpy as np
+import pytest
+
+from gatelab import engine
+from gatelab.engine.data.source import Source
+from gatelab.engine.saving import from_bytes, to_bytes
+from gatelab.ui.choice import Choice
+from gatelab.ui.server.hall import Hall, carry_over
+from gatelab.ui.server.seats import Seat
+
+
+@pytest.fixture
+def hall():
+    hall = Hall()
+    hall.pool.start(1)
+    yield hall
+    workers = list(hall.pool.workers)
+    hall.pool.stop()
+    assert all(worker.process.poll() is not None for worker in workers)
+
+
+def sit(hall, name, preset="sum-threshold", data=None, instead_of=None, **changes):
+    visitor, choice = hall.visitor(name), Choice(preset, changes, data)
+    seat = Seat(visitor, "train", choice, [hall.job(visitor, choice, choice.settings())], [], str)
+    hall.admit(seat, instead_of)
+    return seat
+
+
+def wait(hall, seat, until=lambda seat: not seat.busy):
+    for _ in range(24_000):
+        hall.act(seat, [])
+        if until(seat):
+            return seat
+        time.sleep(0.005)
+    raise TimeoutError
+
+
+def train(hall, seat):
+    hall.act(seat, [{"pace": "full", "do": "train"}])
+    return seat
+
+
+def test_a_worker_gives_the_same_run_as_python(hall):
+    run = wait(hall, train(hall, sit(hall, "a", steps=300, seed=4))).jobs[0].run
+    alone = engine.train("sum-threshold", steps=300, seed=4)
+    assert run.history == alone.history
+    assert np.array_equal(run.learner.state, alone.learner.state)
+
+
+def test_step_pause_rewind_and_reset(hall):
+    seat = sit(hall, "a", steps=300)
+    hall.act(seat, [{"do": "step"}] * 3)
+    assert wait(hall, seat).jobs[0].run.history[seat.place].step == 3
+    hall.act(seat, [{"place": 50}])
+    assert seat.place == 3, "rewind cannot go where the run has not been"
+    hall.act(seat, [{"place": 1}])
+    assert seat.place == 1
+    hall.act(seat, [{"do": "train"}, {"do": "pause"}])
+    assert not seat.playing
+    hall.act(seat, [{"do": "reset"}])
+    assert (seat.place, seat.furthest) == (0, 0)
+
+
+def test_equal_runs_are_computed_once_and_each_viewer_keeps_a_place(hall):
+    first, second = sit(hall, "a", steps=200), sit(hall, "b", steps=200)
+    assert first.jobs == second.jobs
+    wait(hall, train(hall, first))
+    hall.act(second, [])
+    assert first.at_end
+    assert second.place == 0
+    assert first.token != second.token
+
+
+def test_equal_uploads_of_two_visitors_are_never_shared(hall):
+    names = Source("names.txt", "\n".join(f"name{k}" for k in range(200)).encode())
+    first, second = (sit(hall, name, "names", names) for name in "ab")
+    assert first.jobs[0].run.task is not second.jobs[0].run.task
+
+
+@pytest.mark.parametrize("hidden", [4, 110])  # the larger one is checkpointed only now and then
+def test_a_run_outlives_its_worker_and_comes_out_the_same(hall, hidden):
+    settings = {"hidden": hidden, "steps": 4000 if hidden == 4 else 400}
+    seat = wait(hall, train(hall, sit(hall, "a", **settings)), lambda seat: seat.place > 20)
+    doomed = hall.pool.workers[0]
+    assert not seat.jobs[0].over
+    doomed.process.kill()
+    run = wait(hall, seat).jobs[0].run
+    assert hall.pool.workers[0] is not doomed
+    assert run.history == engine.train("sum-threshold", **settings).history
+
+
+def test_a_long_run_does_not_hold_up_a_short_one(hall):
+    long = train(hall, sit(hall, "a", hidden=128, length=30, steps=200_000))
+    wait(hall, long, lambda seat: seat.place > 0)
+    assert wait(hall, train(hall, sit(hall, "b", steps=300))).at_end
+    assert not long.jobs[0].over
+
+
+def test_at_the_cap_a_new_run_is_refused_and_the_others_go_on(hall):
+    first = sit(hall, "a", steps=200)
+    hall.memory_bytes = first.jobs[0].bytes() * 1.5
+    with pytest.raises(engine.GatelabError, match="server is full"):
+        sit(hall, "b", steps=200, seed=1)
+    assert sit(hall, "c", steps=200).jobs == first.jobs, "an equal run takes no more memory"
+    assert wait(hall, train(hall, first)).at_end
+
+
+def test_abandoned_runs_are_freed(hall):
+    seat = wait(hall, train(hall, sit(hall, "a", steps=100)))
+    job, kept = weakref.ref(seat.jobs[0]), sit(hall, "b", seed=1)
+    seat.seen = seat.visitor.seen = time.monotonic() - 601
+    del seat
+    hall.free_abandoned()
+    wait(hall, train(hall, kept))
+    gc.collect()
+    assert job() is None
+    assert list(hall.seats.values()) == [kept]
+
+
+def test_a_change_leaves_the_curve_as_far_as_it_was_seen_as_a_ghost(hall):
+    old = sit(hall, "a", steps=200)
+    hall.act(old, [{"do": "step"}, {"do": "step"}, {"unit": 2}])
+    wait(hall, old)
+    new = sit(hall, "a", steps=200, hidden=8, instead_of=old)
+    carry_over(old, new)
+    assert [record.step for record in new.ghost.history] == [0, 1, 2]
+    assert (new.place, new.view) == (0, {"unit": 2})
+    assert old.token not in hall.seats
+
+
+def test_a_download_holds_the_run_at_the_viewers_place(hall):
+    seat = wait(hall, train(hall, sit(hall, "a", steps=300)))
+    job = seat.jobs[0]
+    loaded = from_bytes(Source("run", to_bytes(job.run_at(30))))
+    assert loaded.history == job.run.history[:31]
+    assert loaded.advance().history == job.run.history

@@ -1,0 +1,1 @@
+"""Lessons: plain text files that lead a learner through the real pages."""

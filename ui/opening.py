@@ -1,0 +1,44 @@
+"""What a page opens with: the link's choice, or the run that this browser had there."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.presets import PRESETS
+from gatelab.ui import link
+from gatelab.ui.choice import Choice
+from gatelab.ui.navigation import PAGES
+from gatelab.ui.server.hall import HALL
+from gatelab.ui.session import PageState, Session
+
+
+def opening_state(session: Session, page: str, complain: Callable[[object], None]) -> PageState:
+    query, session.query = session.query, {}
+    plain = plain_choice(PAGES[page].presets[0], session.language)
+    try:
+        choice, view, options = link.parse(query, PAGES[page].presets)
+        is_bare = "preset" not in query and not choice.changes
+        for seat in session.visitor.seats_on(page):
+            same_data = seat.choice.has_own_data == ("own" in options)
+            if is_bare or (same_data and _all_settings(seat.choice) == _all_settings(choice)):
+                HALL.admit(resumed := seat.copy())
+                return PageState(seat.choice, resumed.token, view)
+    except GatelabError as error:
+        complain(_("This link is damaged, so the page opens as usual. {why}", why=error))
+        return PageState(plain)
+    if "own" in options:
+        complain(_("This link was made with a file, which links do not carry. Upload it."))
+    return PageState(plain if is_bare else choice, view=view)
+
+
+def plain_choice(name: str, language: str) -> Choice:
+    """A preset as it is, but with generated sentences in the reader's language."""
+    preset = PRESETS[name]
+    if preset.uses("language") and not preset.task.takes_files and language != "en":
+        return Choice(name, {"language": language})
+    return Choice(name)
+
+
+def _all_settings(choice: Choice) -> tuple[Any, ...]:
+    by_group = {key: link.as_text(value) for key, value in choice.changes.items() if "." in key}
+    return choice.preset, choice.settings(), by_group
