@@ -14,10 +14,6 @@ from support.harness import OPENER, running_app
 SHORT = "?preset=sum-threshold&steps=400"
 
 
-def token_of(tab):
-    return tab.page.eval_on_selector(".gatelab", "root => root.parentElement.panel.data.token")
-
-
 def test_a_run_survives_another_page_a_reload_and_a_dropped_connection(new_tab):
     tab = new_tab().set("Hidden units", 3).train()
     belt = tab.figure("belt")
@@ -40,7 +36,7 @@ def test_the_address_reproduces_the_run_in_another_browser_and_language(new_tab)
     tab = new_tab("inside").set("Hidden units", 2).train()
     tab.page.get_by_label("Your sentence").fill("I hate durian but I like apples")
     tab.settle().page.wait_for_url("**apples*")
-    assert token_of(tab) not in tab.page.url
+    assert tab.token() not in tab.page.url
     other = new_tab(tab.page.url, locale="ko-KR")
     assert other.step() == 0
     assert "망각 게이트" in other.train().text()
@@ -92,7 +88,7 @@ def test_frames_need_the_seats_own_token(new_tab, app):
     assert call(json.dumps({"token": "guess", "actions": [{"do": "train"}]})) == 410
     assert call("not json") == 400
     odd = [{"place": "x", "pace": [], "do": {}, "unit": "nan", "step": 1e308, "tab": 7}]
-    assert call(json.dumps({"token": token_of(tab), "actions": odd})) == 200
+    assert call(json.dumps({"token": tab.token(), "actions": odd})) == 200
     assert tab.step() == 0
 
 

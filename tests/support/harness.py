@@ -136,6 +136,9 @@ class Tab:
     def step(self):
         return int(self.page.get_attribute(".counter", "data-step"))
 
+    def token(self):
+        return self.page.eval_on_selector(".gatelab", "root => root.parentElement.panel.data.token")
+
     def text(self):
         return self.page.inner_text("[data-testid=stMain]")
 

@@ -41,8 +41,8 @@ def draw(board: Callable[[Scene], Any], scene: Scene, language: str) -> dict[str
     return {name: Part(zlib.crc32(json), json) for name, json in encoded.items()}
 
 
-async def answer(seat: Seat, have: dict[str, int]) -> bytes:
-    """The reply to a component that has these parts on screen."""
+async def answer(seat: Seat, have: dict[str, int], seconds: float) -> bytes:
+    """The reply to a component that has these parts on screen, and asks again in `seconds`."""
     reader_language.set(seat.language)
     scene = Scene(seat)
     reply = {"transport": transport(seat), "address": seat_address(seat), "busy": seat.busy}
@@ -59,4 +59,4 @@ async def answer(seat: Seat, have: dict[str, int]) -> bytes:
         for name, part in parts.items()
         if have.get(name) != part.checksum
     }
-    return orjson.dumps({**reply, "parts": changed})
+    return orjson.dumps({**reply, "seconds": seconds, "parts": changed})

@@ -84,7 +84,8 @@ async def _frame(request: Request) -> Response:
     if seat is None:
         return Response(status_code=410)
     HALL.act(seat, call.actions)
-    return Response(await answer(seat, call.have), media_type="application/json")
+    reply = await answer(seat, call.have, HALL.frame_seconds())
+    return Response(reply, media_type="application/json")
 
 
 def _is_foreign(connection: HTTPConnection) -> bool:

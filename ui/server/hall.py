@@ -78,6 +78,12 @@ class Hall:
             if actions:
                 self.lock.notify_all()
 
+    def frame_seconds(self) -> float:
+        """How often a playing page should ask. A crowd asks less often, so clicks stay quick."""
+        since = time.monotonic() - 1
+        watching = sum(seat.playing and seat.seen > since for seat in list(self.seats.values()))
+        return min(0.04 + 0.003 * watching, 0.15)
+
     def free_abandoned(self, idle_seconds: float = ABANDONED_SECONDS) -> None:
         with self.lock:
             since = time.monotonic() - idle_seconds

@@ -1,7 +1,7 @@
 // The live panel. It asks the server for the next frame once it has drawn the last.
 // Streamlit gets this file joined to charts.js, morph.js and controls.js.
 
-const FRAME_MS = 45;
+const RETRY_MS = 1000;
 const IDLE_MS = 20000;
 
 class Panel {
@@ -71,8 +71,8 @@ class Panel {
       await plotly;
       await this.drawCharts();
       this.root.ariaBusy = String(this.woken || !frame || frame.busy);
-      const busy = frame?.busy && !document.hidden;
-      await this.rest(busy ? began + FRAME_MS - performance.now() : frame && !frame.busy ? IDLE_MS : 1000);
+      if (frame?.busy && !document.hidden) await this.rest(began + frame.seconds * 1000 - performance.now());
+      else await this.rest(frame && !frame.busy ? IDLE_MS : RETRY_MS);
     }
   }
 
