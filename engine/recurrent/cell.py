@@ -103,7 +103,7 @@ class Cell(ABC):
                     s.dsums += pushes[s.t]
                 s.dh_prev += U_T.dot(s.dsums)
             # Every step used the same weights, so their gradients add up.
-            self.dW += (block.dsums @ block.joined.transpose(0, 2, 1).copy()).sum(axis=0)
+            self.dW += _summed_products(block.dsums, block.joined)
             if dx:
                 np.matmul(W_T[: self.inputs], block.dsums, out=block.dx)
         self.clear_unused(self.dW)
@@ -196,6 +196,14 @@ class Cell(ABC):
                 self._memory = np.empty(self._size(T, B), self.W.dtype)
             self._traces[B] = self._trace_in(self._memory, T, B)
         return self._traces[B].shortened(T)
+
+
+def _summed_products(a: Array, b: Array) -> Array:
+    """a·bᵀ, summed over the steps and the batch."""
+    _T, rows, B = a.shape
+    if rows >= 8 * B:  # a tall product for each step would take more memory than a and b do
+        return np.tensordot(a, b, ([0, 2], [0, 2]))
+    return (a @ b.transpose(0, 2, 1).copy()).sum(axis=0)
 
 
 def _let_be() -> None:

@@ -50,6 +50,7 @@ def test_weights_are_counted_before_they_are_made(cell, shape, bidirectional):
         ("last", [20] * 1000, 5, {"hidden": 16}),
         ("last", [20] * 1000, 5, {"hidden": 16, "cell": "rnn"}),
         ("last", [400] * 5, 5, {"hidden": 1, "batch": 2, "layers": 2, "bidirectional": True}),
+        ("last", [60] * 9, 5, {"hidden": 200, "batch": 1}),
         ("last", [3] * 9, 5, {"hidden": 400}),
         ("last", np.arange(1, 151), 9000, {"hidden": 16, "embedding_size": 32, "dropout": 0.2}),
         ("every", np.arange(1, 91), 5, {"hidden": 32, "layers": 2, "bidirectional": True}),
