@@ -30,6 +30,14 @@ NOTES = {
     "cut": N_(
         "Rows cut to the number of tokens that the length setting allows ({count:,}): {items}."
     ),
+    "long": N_(
+        "Rows left out for having more tokens than the length setting ({count:,}): {items}."
+    ),
+    "copies": N_("Long lines left out for repeating another line ({count:,}): {items}."),
+    "rare": N_("Tokens too rare to learn, all read as ⟨?⟩ ({count:,})."),
+    "window": N_("The series is short, so the model reads only {items} values for each forecast."),
+    "pig_latin": N_("These pairs are generated: first names, turned into Pig Latin by rule."),
+    "opening": N_("The shipped text is long, so only its first {items} characters are used."),
     "generated": N_("These reviews are generated from templates. Real ones are much harder."),
 }
 

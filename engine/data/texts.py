@@ -23,6 +23,13 @@ class Texts(NamedTuple):
     rows: list[int]  # where each is in the file
     reading: Reading
 
+    def where(self, kept: list[bool], note: str | None = None) -> "Texts":
+        """Some of the rows. With `note`, the reading says which were left out."""
+        if note:
+            self.reading.note(note, [row for row, keep in zip(self.rows, kept) if not keep])
+        texts, answers = list(compress(self.texts, kept)), list(compress(self.answers, kept))
+        return Texts(texts, answers, list(compress(self.rows, kept)), self.reading)
+
 
 def read_labelled(source: Source, columns: str | None = None) -> Texts:
     """Texts and their labels. Labels that differ only in case or spacing are one label."""
@@ -102,12 +109,11 @@ def _complete_rows(table: Table, chosen: list[int], *columns: list[str]) -> Text
                 names=listing(table.names[column] for column in chosen),
             )
         )
-    kept = [list(compress(column, complete)) for column in columns]
     table.reading.columns = [table.names[column] for column in chosen]
-    table.reading.note("empty", [row for row, ok in zip(table.row_numbers, complete) if not ok])
-    table.reading.keep(*kept)
-    answers = kept[1] if len(kept) > 1 else []
-    return Texts(kept[0], answers, list(compress(table.row_numbers, complete)), table.reading)
+    answers = columns[1] if len(columns) > 1 else []
+    found = Texts(columns[0], answers, table.row_numbers, table.reading).where(complete, "empty")
+    table.reading.keep(*filter(None, (found.texts, found.answers)))
+    return found
 
 
 def _labels(table: Table, column: int) -> list[str]:

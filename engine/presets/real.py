@@ -1,0 +1,62 @@
+"""The presets on real text and series. Each also trains on the user's own file."""
+
+from ..messages import N_
+from ..recurrent.settings import RecurrentSettings
+from ..tasks.characters import Names, RunningText
+from ..tasks.classification import Classification
+from ..tasks.forecast import Forecast
+from ..tasks.pairs import Pairs
+from .preset import Preset
+
+PRESETS = [
+    Preset(
+        "sentiment",
+        N_("Sentiment"),
+        N_("Sort texts by their label. Type a sentence and watch the verdict move word by word."),
+        Classification,
+        RecurrentSettings,
+        {
+            "hidden": 32,
+            "bidirectional": True,
+            "embedding_size": 32,
+            "dropout": 0.5,
+            "lr": 0.007,
+            "forget_bias": 2,
+            "length": 200,
+        },
+    ),
+    Preset(
+        "names",
+        N_("Invent names"),
+        N_("Predict the next character of a name. Watch noise turn into names that nobody has."),
+        Names,
+        RecurrentSettings,
+        {"hidden": 64, "embedding_size": 32, "dropout": 0.1, "batch": 64, "length": 100},
+    ),
+    Preset(
+        "shakespeare",
+        N_("Write like Shakespeare"),
+        N_("Predict the next character of a text. Spaces come first, then words, then speakers."),
+        RunningText,
+        RecurrentSettings,
+        {"hidden": 96, "embedding_size": 24, "length": 50},
+    ),
+    Preset(
+        "pairs",
+        N_("Text to text"),
+        N_(
+            "An encoder reads one column and a decoder writes the other, from its last state alone."
+        ),
+        Pairs,
+        RecurrentSettings,
+        {"hidden": 48, "bidirectional": True, "embedding_size": 16, "length": 100},
+    ),
+    Preset(
+        "forecast",
+        N_("Forecast a series"),
+        N_("Predict the next value. The forecast has to beat simply repeating the last one."),
+        Forecast,
+        RecurrentSettings,
+        {"hidden": 16, "length": 14},
+    ),
+]

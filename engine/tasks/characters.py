@@ -1,0 +1,185 @@
+"""Character models: predict the next character of a name, or of a running text."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ..data.reading import Reading
+from ..data.source import Source
+from ..data.text import tidy
+from ..data.texts import Texts, read_lines
+from ..learning import Array
+from ..messages import N_, GatelabError, _
+from ..recurrent.losses import softmax
+from ..recurrent.network import Batch
+from ..recurrent.settings import RecurrentSettings
+from .examples import Examples, Sequences
+from .files import FileTask, account, shipped, split_rows, within_length
+from .vocabulary import END, END_MARK, choose_words, encode, numbering, visible
+
+MOST_CHARACTERS = 3000  # different ones
+MAX_TEXT = 20_000_000
+MOST_HELD_OUT_TEXT = 50_000
+SHIPPED_TEXT = 1_000_000
+LONG_LINE = 30  # shorter lines, such as a speaker's name, repeat by nature
+
+
+class CharacterModel(FileTask):
+    shape = "next"
+    score_name = N_("loss per character")
+    higher_is_better = False
+    is_share = False
+    baseline_name = N_("a bigram model")
+    separator = ""
+
+    @classmethod
+    def of(
+        cls, train: Sequences, held_out: Sequences, words: tuple[str, ...], *read: Reading
+    ) -> Self:
+        """From sequences that are each followed, in `values`, by one more symbol to predict."""
+        sides = [
+            Examples(x, Sequences(x.values[1:], x.starts, x.lengths)) for x in (train, held_out)
+        ]
+        baseline = bigram_loss(train.values, held_out.values, len(words))
+        return cls(sides[0], sides[1], baseline, words, words, account(*read))
+
+    def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
+        asked = batch.y >= 0
+        chance = np.take_along_axis(softmax(outputs), batch.y[:, None], axis=1)[:, 0]
+        return (-np.log(np.maximum(chance, 1e-37)) * asked).sum(axis=0), asked.sum(axis=0)
+
+    def read(self, text: str) -> Array:
+        """A model that has seen only small letters reads a capital as one."""
+        known = self._numbers
+        return encode((each if each in known else each.lower() for each in tidy(text)), known)
+
+    def write(self, x: Array) -> str:
+        return self.spell(x[x != END])
+
+    def tokens(self, x: Array) -> list[str]:
+        return [visible(self.words[symbol]) for symbol in x]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return numbering(self.words)
+
+
+class Names(CharacterModel):
+    """Each line stands alone, between two END symbols."""
+
+    data_settings = ("language", "columns", "length")
+    batch_by_length = True
+
+    @classmethod
+    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+        def names(source: Source) -> Texts:
+            rows = read_lines(source, settings.columns)
+            rows = rows._replace(texts=[text.strip() for text in rows.texts])
+            rows = rows.where(list(map(bool, rows.texts)))
+            return within_length(rows, map(len, rows.texts), settings.length)
+
+        data = data or shipped("places_ko.txt" if settings.language == "ko" else "names.txt")
+        train, held_out = split_rows(names(data), names(test) if test else None)
+        words = choose_words(train.texts, train.reading, MOST_CHARACTERS)
+
+        def sequences(texts: list[str]) -> Sequences:
+            lengths = np.array([len(text) + 1 for text in texts])
+            values = encode("\0" + "\0".join(texts) + "\0", numbering(words) | {"\0": END})
+            return Sequences(values, np.cumsum(lengths) - lengths, lengths)
+
+        sides = sequences(train.texts), sequences(held_out.texts)
+        return cls.of(*sides, words, train.reading, held_out.reading)
+
+    def default_steps(self, settings: RecurrentSettings) -> int:
+        return int(np.clip(8 * len(self.train) // settings.batch, 30, 3000))
+
+    def read(self, text: str) -> Array:
+        return np.insert(super().read(text), 0, END)
+
+    def tokens(self, x: Array) -> list[str]:
+        return ["⟨start⟩" if token == END_MARK else token for token in super().tokens(x)]
+
+    def example(self) -> str:
+        name = super().example()
+        return name[: min(2, len(name) // 2)]
+
+
+class RunningText(CharacterModel):
+    """One long text, cut into windows. Its end is held out."""
+
+    corpora = ("shakespeare", "austen")
+    data_settings = ("corpus", "columns", "length")
+
+    @classmethod
+    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+        rows = read_lines(data or _opening(settings.corpus or cls.corpora[0]), settings.columns)
+        if data is None:
+            rows.reading.note("opening", [f"{SHIPPED_TEXT:,}"])
+        seen: set[str] = set()
+        if test:
+            given = read_lines(test, settings.columns)
+            held_out, train = _without_copies(given, seen), _without_copies(rows, seen)
+        else:
+            given, text = rows, _without_copies(rows, seen)
+            cut = len(text) - min(len(text) // 10, MOST_HELD_OUT_TEXT)
+            train, held_out = text[:cut], text[cut:]
+        words = choose_words([train], rows.reading, MOST_CHARACTERS)
+        sides = [
+            _windows(encode(side, numbering(words)), settings.length) for side in (train, held_out)
+        ]
+        return cls.of(sides[0], sides[1], words, rows.reading, given.reading)
+
+    def default_steps(self, settings: RecurrentSettings) -> int:
+        return int(np.clip(15 * len(self.train) // settings.batch, 60, 2000))
+
+    def example(self) -> str:
+        """The first words of a held-out line."""
+        lines = self.write(self.scored.x.values[:2000]).split("\n")
+        line = next((line for line in lines[1:] if len(line) > LONG_LINE), lines[0])
+        return line[:20].rsplit(" ", 1)[0] or self.words[2]
+
+
+def bigram_loss(train: Array, held_out: Array, symbols: int) -> float:
+    """The held-out loss of predicting each symbol from counts of what followed the one before.
+
+    Witten-Bell smoothing: the more different symbols have followed one, the more of its
+    probability is shared out by plain frequency, so an unseen pair is never impossible.
+    """
+    pairs = np.zeros((symbols, symbols), np.int32)
+    np.add.at(pairs, (train[:-1], train[1:]), 1)
+    frequency = (pairs.sum(axis=0) + 1) / (len(train) - 1 + symbols)
+    variety = np.maximum(np.count_nonzero(pairs, axis=1), 1)
+    before, after = held_out[:-1], held_out[1:]
+    counted = pairs[before, after] + variety[before] * frequency[after]
+    return float(-np.log(counted / (pairs.sum(axis=1) + variety)[before]).mean())
+
+
+def _opening(corpus: str) -> Source:
+    source = shipped(f"{corpus}.txt.xz")
+    return Source(source.name, source.content.decode("utf-8")[:SHIPPED_TEXT].encode("utf-8"))
+
+
+def _without_copies(rows: Texts, seen: set[str]) -> str:
+    """The text with each long line once, so that none is both trained on and held out."""
+    first_time = []
+    for line in rows.texts:
+        first_time.append(len(line) < LONG_LINE or line not in seen)
+        seen.add(line)
+    text = "\n".join(rows.where(first_time, "copies").texts)
+    if not 20 <= len(text) <= MAX_TEXT:
+        raise GatelabError(
+            _(
+                "{name} has {count:,} characters, not counting repeated lines. "
+                "Use a text of 20 to {limit:,} characters.",
+                name=rows.reading.file,
+                count=len(text),
+                limit=MAX_TEXT,
+            )
+        )
+    return text
+
+
+def _windows(values: Array, length: int) -> Sequences:
+    starts = np.arange(0, len(values) - 1, length)
+    return Sequences(values, starts, np.minimum(length, len(values) - 1 - starts))

@@ -1,0 +1,174 @@
+"""Text classification: read a text, then name its label."""
+
+from collections import Counter
+from collections.abc import Container
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from ..data.korean_reviews import korean_reviews
+from ..data.source import Source
+from ..data.texts import Texts, read_labelled
+from ..data.tokens import fold, tokenize
+from ..learning import Array
+from ..messages import GatelabError, _, listing, shorten
+from ..recurrent.dense import Embedding
+from ..recurrent.learner import RecurrentLearner
+from ..recurrent.network import Network
+from ..recurrent.settings import RecurrentSettings
+from . import vocabulary
+from .base import commonest_share
+from .examples import Examples
+from .files import FileTask, account, shipped, split_rows
+from .vocabulary import GAP, UNKNOWN_MARK, choose_words, encode_rows, tokens_of
+
+MOST_WORDS = 30_000
+REVIEW_LABELS = {"0": "negative", "1": "positive"}
+OWN_WORD_USES = 3  # a word used less often is read as its stem, which it may share with others
+STEM = 5  # letters
+
+
+class Classification(FileTask):
+    data_settings = ("language", "columns", "tokens", "embeddings", "length")
+    batch_by_length = True
+
+    @classmethod
+    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+        rows = read_labelled(data, settings.columns) if data else _reviews(settings, bool(test))
+        kind = settings.tokens or ("char" if vocabulary.is_syllabic(rows.texts) else "word")
+        given = read_labelled(test, settings.columns) if test else None
+        train, held_out = split_rows(
+            _tokenized(rows, kind, settings.length),
+            _tokenized(given, kind, settings.length) if given else None,
+            by_label=True,
+        )
+        labels = _labels(train, held_out)
+        words = _words(train)
+        known = set(words)
+
+        def examples(side: Texts) -> Examples:
+            y = vocabulary.encode(side.answers, vocabulary.numbering(labels))
+            rows = [GAP.join(_stemmed(tokens, known)) for tokens in tokens_of(side.texts)]
+            return Examples(encode_rows(rows, words), y)
+
+        scored = examples(held_out)
+        facts = account(train.reading, held_out.reading) | {
+            "tokens": kind,
+            "texts": [shorten(row.replace(GAP, _joint(kind)), 200) for row in held_out.texts],
+        }
+        baseline = commonest_share(np.asarray(scored.y))
+        return cls(examples(train), scored, baseline, words, labels, facts)
+
+    def default_steps(self, settings: RecurrentSettings) -> int:
+        return int(np.clip(8 * len(self.train) // settings.batch, 200, 20_000))
+
+    def learner(self, settings: RecurrentSettings) -> RecurrentLearner:
+        if settings.embeddings == "word2vec" and not settings.embedding_size:
+            raise GatelabError(
+                _("Word vectors need an embedding. Set embedding_size above 0, such as to 32.")
+            )
+        return super().learner(settings)
+
+    def prepare(self, network: Network) -> None:
+        settings = network.settings
+        if settings.embeddings == "word2vec" and isinstance(network.entry, Embedding):
+            from ..word2vec.pretrain import pretrain
+
+            x, table = self.train.x, network.entry.W
+            vectors = pretrain(x.values, x.lengths, *table.shape, settings.seed)
+            vectors -= vectors.mean(axis=0)
+            # As large as the random ones, so that the two starts differ only in what they know.
+            table[:] = vectors * (table.std() / max(vectors.std(), 1e-9))
+
+    def split(self, text: str) -> list[str]:
+        return _tokens(text, self.facts["tokens"])
+
+    def read(self, text: str) -> Array:
+        tokens = self.split(text) if text.strip() else []
+        return vocabulary.encode(_stemmed(tokens, self._numbers), self._numbers)
+
+    def tokens(self, x: Array) -> list[str]:
+        return [vocabulary.visible(self.words[symbol]) for symbol in x]
+
+    def write(self, x: Array) -> str:
+        return _joint(self.facts["tokens"]).join(self.words[symbol] for symbol in x)
+
+    def example(self) -> str:
+        """A held-out text that fits on a screen and, if there is one, has no unknown token."""
+        x = self.scored.x
+        rows = range(min(len(x), 500))
+        return self.facts["texts"][
+            min(rows, key=lambda row: (vocabulary.UNKNOWN in x[row], abs(len(x[row]) - 10)))
+        ]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return vocabulary.numbering(self.words)
+
+
+def _reviews(settings: RecurrentSettings, keep_labels: bool) -> Texts:
+    if settings.language == "ko":
+        return korean_reviews()
+    rows = read_labelled(shipped("reviews.tsv"), settings.columns)
+    if keep_labels:  # a test file has to match them
+        return rows
+    return rows._replace(answers=[REVIEW_LABELS.get(label, label) for label in rows.answers])
+
+
+def _tokens(text: str, kind: str) -> list[str]:
+    """A text of punctuation alone is one unknown token."""
+    return tokenize(" ".join(fold(text).split()), kind) or [UNKNOWN_MARK]
+
+
+def _joint(kind: str) -> str:
+    return "" if kind == "char" else " "
+
+
+def _tokenized(rows: Texts, kind: str, length: int) -> Texts:
+    texts, cut = [], []
+    for row, text in zip(rows.rows, rows.texts):
+        tokens = _tokens(text, kind)
+        texts.append(GAP.join(tokens[:length]))
+        if len(tokens) > length:
+            cut.append(row)
+    rows.reading.note("cut", cut)
+    return rows._replace(texts=texts)
+
+
+def _words(train: Texts) -> tuple[str, ...]:
+    counts = Counter(chain.from_iterable(tokens_of(train.texts)))
+    common = {word for word, uses in counts.most_common(MOST_WORDS) if uses >= OWN_WORD_USES}
+    rows = (_stemmed(tokens, common) for tokens in tokens_of(train.texts))
+    return choose_words(rows, train.reading, MOST_WORDS, fewest_uses=2)
+
+
+def _stemmed(tokens: list[str], known: Container[str]) -> list[str]:
+    return [token if token in known else token[:STEM] for token in tokens]
+
+
+def _labels(train: Texts, held_out: Texts) -> tuple[str, ...]:
+    labels = tuple(sorted(set(train.answers)))
+    if len(labels) < 2:
+        raise GatelabError(
+            _(
+                "Every training row of {name} has the label “{label}”. A classifier needs at "
+                "least two labels: add rows, or set columns to the text and the label.",
+                name=train.reading.file,
+                label=shorten(labels[0]),
+            )
+        )
+    for row, label in zip(held_out.rows, held_out.answers):
+        if label not in labels:
+            raise GatelabError(
+                _(
+                    "Row {row} of {name} has the label “{label}”, which no training row has. "
+                    "Use one of: {labels}.",
+                    row=row,
+                    name=held_out.reading.file,
+                    label=shorten(label),
+                    labels=listing(labels),
+                )
+            )
+    return labels

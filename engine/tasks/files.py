@@ -1,0 +1,117 @@
+"""What the tasks on real data share: shipped files, the held-out split and the account of both."""
+
+import lzma
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ..data.reading import Reading
+from ..data.source import SHIPPED, Source
+from ..data.texts import Texts
+from ..learning import Array
+from ..messages import GatelabError, _
+from .base import SequenceTask
+
+MOST_HELD_OUT = 5000  # rows, roughly: more would only slow the scoring down
+
+
+class FileTask(SequenceTask):
+    """Its `facts` hold "readings", one for each file that was read."""
+
+    takes_files = True
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        return [Reading(**reading) for reading in self.facts["readings"]]
+
+    def summary(self) -> dict[str, Any]:
+        return {"examples": self.readings[0].count}
+
+    def notes(self) -> list[str]:
+        split = _(
+            "{train:,} examples train the model, and {held_out:,} are held out.",
+            train=len(self.train),
+            held_out=len(self.scored),
+        )
+        return [*(note for reading in self.readings for note in reading.sentences()), split]
+
+    @classmethod
+    def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        task = super().unpack(info, arrays)
+        if not task.readings:
+            raise ValueError("no file is accounted for")
+        return task
+
+
+def account(*readings: Reading) -> dict[str, Any]:
+    """The readings as `facts`. Both sides of a split may come from one."""
+    distinct = {id(reading): reading for reading in readings}
+    return {"readings": [reading.model_dump(mode="json") for reading in distinct.values()]}
+
+
+def shipped(name: str) -> Source:
+    content = (SHIPPED / name).read_bytes()
+    if name.endswith(".xz"):
+        return Source(name.removesuffix(".xz"), lzma.decompress(content))
+    return Source(name, content)
+
+
+def split_rows(data: Texts, test: Texts | None, by_label: bool = False) -> tuple[Texts, Texts]:
+    """The rows to train on and those held out. No text is on both sides."""
+    if test is None:
+        strata = data.answers if by_label else [""] * len(data.texts)
+        held = _hold_out(data.texts, strata, data.reading.file)
+        return data.where([not row for row in held]), data.where(held)
+    held_texts = set(test.texts)
+    unseen = [text not in held_texts for text in data.texts]
+    if not any(unseen):
+        raise GatelabError(
+            _(
+                "Every row of {name} is also in the test file. Use a test file with other rows, "
+                "or none.",
+                name=data.reading.file,
+            )
+        )
+    return data.where(unseen, "shared"), test
+
+
+def within_length(rows: Texts, lengths: Iterable[int], limit: int) -> Texts:
+    """Leave out the rows that have too many tokens."""
+    fits = [length <= limit for length in lengths]
+    if not any(fits):
+        raise GatelabError(
+            _(
+                "Every row of {name} has more than {limit} tokens. Raise the length setting, "
+                "or use shorter rows.",
+                name=rows.reading.file,
+                limit=limit,
+            )
+        )
+    return rows.where(fits, "long")
+
+
+def _hold_out(keys: Sequence[str], strata: Sequence[str], name: str) -> list[bool]:
+    """Which rows to hold out: a fifth of each stratum, with equal keys all on one side.
+
+    The split ignores the seed, so that runs on one file are scored on the same rows.
+    """
+    distinct = list(dict(zip(keys, strata)).items())
+    every = max(5, len(distinct) // MOST_HELD_OUT)
+    seen: Counter[str] = Counter()
+    held = set()
+    for place in np.random.default_rng(0).permutation(len(distinct)).tolist():
+        key, stratum = distinct[place]
+        seen[stratum] += 1
+        if seen[stratum] % every == 2:  # the first of a stratum always trains
+            held.add(key)
+    if not held:
+        raise GatelabError(
+            _(
+                "{name} has too few different rows to hold any out. Add rows, or give a test file.",
+                name=name,
+            )
+        )
+    return [key in held for key in keys]

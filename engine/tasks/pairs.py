@@ -1,0 +1,94 @@
+"""Pairs: an encoder reads the first text of a row, and a decoder writes the second."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ..data.source import Source
+from ..data.texts import Texts, read_lines, read_pairs
+from ..data.tokens import tokenize
+from ..learning import Array
+from ..messages import N_
+from ..recurrent.network import Batch
+from ..recurrent.settings import RecurrentSettings
+from . import vocabulary
+from .examples import Examples
+from .files import FileTask, account, shipped, split_rows, within_length
+from .vocabulary import END_MARK, GAP, UNKNOWN, choose_words, encode_rows, tokens_of
+
+MOST_WORDS = 5000
+SENTENCE = 40  # characters; texts that are longer on average are cut into words
+
+
+class Pairs(FileTask):
+    shape = "translate"
+    score_name = N_("exact matches")
+    data_settings = ("columns", "tokens", "length")
+    batch_by_length = True
+
+    @classmethod
+    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+        rows = read_pairs(data, settings.columns) if data else _pig_latin()
+        are_sentences = sum(map(len, rows.texts)) > SENTENCE * len(rows.texts)
+        kind = settings.tokens or ("word" if are_sentences else "char")
+        train, held_out = split_rows(
+            _tokenized(rows, kind, settings.length),
+            _tokenized(read_pairs(test, settings.columns), kind, settings.length) if test else None,
+        )
+        words = choose_words(tokens_of(train.texts), train.reading, MOST_WORDS)
+        labels = choose_words(tokens_of(train.answers), train.reading, MOST_WORDS)
+
+        def examples(side: Texts) -> Examples:
+            ended = [answer + GAP + END_MARK for answer in side.answers]
+            return Examples(encode_rows(side.texts, words), encode_rows(ended, labels))
+
+        baseline = max(Counter(held_out.answers).values()) / len(held_out.answers)
+        facts = account(train.reading, held_out.reading) | {"tokens": kind}
+        return cls(examples(train), examples(held_out), baseline, words, labels, facts)
+
+    def default_steps(self, settings: RecurrentSettings) -> int:
+        return int(np.clip(10 * len(self.train) // settings.batch, 1000, 4000))
+
+    def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
+        """Writing ⟨?⟩ for a token outside the vocabulary is not an exact match."""
+        right, asked = super().score(outputs, batch)
+        return right & (batch.y != UNKNOWN).all(axis=0), asked
+
+    def read(self, text: str) -> Array:
+        return vocabulary.encode(tokenize(text.strip(), self.facts["tokens"]), self._numbers)
+
+    def tokens(self, x: Array) -> list[str]:
+        return [vocabulary.visible(self.words[symbol]) for symbol in x]
+
+    def write(self, x: Array) -> str:
+        return self._joint.join(self.words[symbol] for symbol in x)
+
+    def spell(self, symbols: Array) -> str:
+        return self._joint.join(self.labels[symbol] for symbol in symbols)
+
+    @property
+    def _joint(self) -> str:
+        return "" if self.facts["tokens"] == "char" else " "
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return vocabulary.numbering(self.words)
+
+
+def _pig_latin() -> Texts:
+    """The consonants that open a name move to its end, before "ay": james becomes ames-jay."""
+    names = read_lines(shipped("names.txt"))
+    answers = [re.sub("^([^aeiou][^aeiouy]*|)(.+)$", r"\2-\1ay", name) for name in names.texts]
+    names.reading.keep(names.texts, answers)
+    names.reading.note("pig_latin", [names.reading.file])
+    return names._replace(answers=answers)
+
+
+def _tokenized(rows: Texts, kind: str, length: int) -> Texts:
+    texts = [GAP.join(tokenize(text, kind)) for text in rows.texts]
+    answers = [GAP.join(tokenize(text, kind)) for text in rows.answers]
+    lengths = (1 + max(text.count(GAP), answer.count(GAP)) for text, answer in zip(texts, answers))
+    return within_length(rows._replace(texts=texts, answers=answers), lengths, length)

@@ -1,0 +1,62 @@
+"""Tokens as numbers. Only the training rows decide which tokens get one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
+
+import numpy as np
+
+from ..data.reading import Reading
+from ..learning import Array
+from .examples import Sequences
+
+END_MARK, UNKNOWN_MARK = "⟨end⟩", "⟨?⟩"  # no tokeniser gives either
+END, UNKNOWN = 0, 1
+GAP = "\0"  # between the tokens of a row, which is much smaller as one string than as a list
+
+# Hangul, kana, Chinese characters and Thai, where spaces do not mark small enough units.
+SYLLABIC = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3131-\u318e\u4e00-\u9fff\uac00-\ud7a3]")
+
+
+def is_syllabic(texts: Sequence[str]) -> bool:
+    sample = "".join(text[:200] for text in texts[:: 1 + len(texts) // 500])
+    return 3 * len(SYLLABIC.findall(sample)) > sum(map(str.isalpha, sample))
+
+
+def choose_words(
+    rows: Iterable[Sequence[str]], reading: Reading, most: int, fewest_uses: int = 1
+) -> tuple[str, ...]:
+    """The two marks, then the commonest tokens."""
+    counts = Counter(chain.from_iterable(rows)).most_common()
+    kept = sum(uses >= fewest_uses for _token, uses in counts[:most])
+    tokens = [token for token, _uses in counts]
+    reading.note("rare", tokens[kept:])
+    return (END_MARK, UNKNOWN_MARK, *tokens[:kept])
+
+
+def numbering(words: Sequence[str]) -> dict[str, int]:
+    return {word: number for number, word in enumerate(words)}
+
+
+def encode(tokens: Iterable[str], numbers: dict[str, int]) -> Array:
+    return np.fromiter(map(numbers.get, tokens, repeat(UNKNOWN)), np.int32)
+
+
+def encode_rows(rows: Sequence[str], words: Sequence[str]) -> Sequences:
+    """Rows of tokens with GAP between them."""
+    lengths = np.array([row.count(GAP) + 1 for row in rows])
+    return Sequences(
+        encode(chain.from_iterable(tokens_of(rows)), numbering(words)),
+        np.cumsum(lengths) - lengths,
+        lengths,
+    )
+
+
+def tokens_of(rows: Iterable[str]) -> Iterable[list[str]]:
+    return (row.split(GAP) for row in rows)
+
+
+def visible(token: str) -> str:
+    """A token for a chart, where a space would not show."""
+    return {" ": "␣", "\n": "↵", "\t": "⇥"}.get(token, token)
