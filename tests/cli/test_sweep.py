@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -15,7 +16,6 @@ from gatelab.engine import GatelabError, sweep
 from gatelab.ui.charts.sweep import sweep_chart
 
 ROOT = Path(__file__).parents[2]
-COMMAND = "import typer; from gatelab.cli.sweep import sweep; typer.run(sweep)"
 SMALL = {"steps": 30, "samples": 40, "length": 4}
 GRID = {
     "changes": [f"{name}={value}" for name, value in SMALL.items()],
@@ -31,6 +31,14 @@ def read(path):
 
 def untimed(rows):
     return [row | {"train_seconds": ""} for row in rows]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def plain_main():
+    """Streamlit's AppTest leaves a page as __main__, which each spawned worker would run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "__main__", ModuleType("__main__"))
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -125,9 +133,9 @@ def test_seeds_count_up_from_the_one_that_is_set():
 @pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", -15)])
 def test_an_interrupted_sweep_keeps_its_rows_and_leaves_no_worker(tmp_path, name, code):
     out = tmp_path / "cut.csv"
-    words = ["adding", "--grid", "steps=1,200000", "--seeds", "2", "--out", str(out)]
+    words = ["sweep", "adding", "--grid", "steps=1,200000", "--seeds", "2", "--out", str(out)]
     with subprocess.Popen(
-        [sys.executable, "-c", COMMAND, *words],
+        [sys.executable, "-m", "gatelab.cli", *words],
         cwd=ROOT,
         stderr=subprocess.PIPE,
         # A shell's background jobs inherit an order to ignore Ctrl+C.

@@ -97,3 +97,20 @@ def test_the_slider_sets_the_distance_of_every_run():
     app.slider(key="race.distance").set_value(7).run()
     seat = app.session_state["session"].pages["race"].seat
     assert {job.run.settings.length for job in seat.jobs} == {7}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"length": 2, "samples": 1, "batch": 1, "hidden": 1, "seed": 2**32 - 1},
+        {"lr": 1e9, "clip": 0, "optimizer": "sgd", "forget_bias": 10},
+        {"hidden": 100, "steps": 2, "clip_by": "entry"},  # measured in the background
+    ],
+)
+def test_every_tab_draws_at_the_extremes(changes):
+    seat = seat_for("adding", **BRIEF | changes)
+    for place in (0, 1, seat.last):
+        seat.go_to(place)
+        frame = Frame(seat, every_tab=True, scale=1e99)
+        assert len(frame.figures) == 7 and "Measuring" not in frame.text
+        assert None not in line(frame, "reach", "LSTM")["y"]
