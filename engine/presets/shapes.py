@@ -13,7 +13,7 @@ from .preset import Preset
 PRESETS = [
     Preset(
         "digit-caption",
-        N_("One to many: caption a digit"),
+        N_("One to many: digits"),
         N_("One image sets the first state, and the cell spells its name a letter at a time."),
         DigitCaption,
         RecurrentSettings,
@@ -37,7 +37,7 @@ PRESETS = [
         N_("Does the second sentence follow from the first? Only the last state gives the answer."),
         Entailment,
         RecurrentSettings,
-        {"hidden": 32, "lr": 0.02, "batch": 64, "steps": 2500},
+        {"hidden": 32, "lr": 0.02, "steps": 4000, "dropout": 0.4},
         goal=0.95,
     ),
     Preset(
@@ -54,7 +54,7 @@ PRESETS = [
         N_("Stacked: two layers"),
         N_(
             "An odd number of 1s adds one, and an even number takes one away. Is the count "
-            "above 0? Compare 2 layers of 6 units with 1 layer of 10, which is as large."
+            "above 0? See how the layers share the work, and whether the second one pays."
         ),
         ParityCounter,
         RecurrentSettings,
@@ -67,7 +67,7 @@ PRESETS = [
         N_("English number words from 1 to 9,999 into Korean. The two lengths need not match."),
         Numbers,
         RecurrentSettings,
-        {"hidden": 48, "steps": 1200},
+        {"hidden": 48, "steps": 2000, "dropout": 0.2},
         goal=0.99,
     ),
     Preset(
@@ -86,5 +86,6 @@ PRESETS = [
         Reverse,
         RecurrentSettings,
         {"hidden": 24, "length": 12, "steps": 1500},
+        goal=0.95,  # which so few units miss: that is the lesson
     ),
 ]

@@ -30,7 +30,7 @@ class Counter(GeneratedTask):
 
     @classmethod
     def vocabulary(cls, language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return MOVES[language], ("negative", "positive")
+        return MOVES[language], (N_("negative"), N_("positive"))
 
     @classmethod
     def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
@@ -64,7 +64,7 @@ class ParityCounter(GeneratedTask):
 
     @classmethod
     def vocabulary(cls, language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return (), ("0 or less", "above 0")
+        return (), (N_("0 or less"), N_("above 0"))
 
     @classmethod
     def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:

@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..learning import Array
-from ..messages import _
+from ..messages import N_, _
 from ..recurrent.settings import RecurrentSettings
 from .generated import ABSENT, GeneratedTask, Rows, closed_up
 
@@ -38,7 +38,7 @@ class Entailment(GeneratedTask):
 
     @classmethod
     def vocabulary(cls, language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return WORDS[language], ("entailment", "contradiction", "neutral")
+        return WORDS[language], (N_("entailment"), N_("contradiction"), N_("neutral"))
 
     @classmethod
     def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:

@@ -38,7 +38,7 @@ class Durian(GeneratedTask):
 
     @classmethod
     def vocabulary(cls, language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return WORDS[language], ("apples", "durian")
+        return WORDS[language], (N_("apples"), N_("durian"))
 
     @classmethod
     def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:

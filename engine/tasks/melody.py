@@ -1,6 +1,7 @@
 """One to many: play the tune that starts on a given note."""
 
-from typing import Self
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 from ..data.source import Source
 from ..messages import N_, _
@@ -23,6 +24,27 @@ TUNES = {
     N_("London Bridge"): "G4 A4 G4 F4 E4 F4 G4 - D4 E4 F4 - E4 F4 G4 -",
     N_("Mary Had a Little Lamb"): "B4 A4 G4 A4 B4 B4 B4 - A4 A4 A4 - B4 D5 D5 -",
 }
+
+
+class Note(NamedTuple):
+    name: str
+    start: int  # in beats, from 0
+    beats: int
+
+
+def notes_of(symbols: Sequence[str]) -> list[Note]:
+    notes: list[Note] = []
+    for beat, symbol in enumerate(symbols):
+        if symbol in PITCHES:
+            notes.append(Note(symbol, beat, 1))
+        elif symbol == HOLD and notes:
+            notes[-1] = notes[-1]._replace(beats=notes[-1].beats + 1)
+    return notes
+
+
+def hertz(symbol: str) -> float:
+    """0 for a symbol that starts no note."""
+    return 440 * 2 ** ((PITCHES[symbol] - 69) / 12) if symbol in PITCHES else 0
 
 
 class Melody(SequenceTask):
