@@ -1,0 +1,206 @@
+"""A network unrolled over one input. Its boxes, arrows and counts are read off the real model."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gatelab.engine.messages import _, shorten
+from gatelab.engine.recurrent.network import Network
+from gatelab.engine.recurrent.shapes import EncoderDecoder, Writer
+from gatelab.engine.recurrent.stack import Stack
+from gatelab.ui.charts.sketch import Point, Sketch
+from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, Figure, plain
+
+# x is measured in pixels at the narrowest, and y in rows of boxes, upwards from the inputs at 0.
+MOST_STEPS = 20  # of a longer sequence the middle is left out
+SIDE = 104  # the margin that holds the rows' names
+BRIDGE = 76  # between the two halves of a writer
+CELL_HEIGHT, FLAT_HEIGHT = 0.56, 0.3
+
+
+class Wiring(NamedTuple):
+    figure: Figure
+    rows: float
+    least_width: int
+
+
+def wiring_chart(network: Network, inputs: Sequence[str], outputs: Sequence[str]) -> Wiring:
+    """`outputs` is the one answer, an answer for each input, or the written symbols."""
+    drawing = _Drawing(network)
+    if isinstance(network, Writer):
+        drawing.writer(inputs, outputs)
+    else:
+        drawing.reader(inputs, outputs)
+    margins = (SIDE, SIDE if isinstance(network, Writer) else 8)
+    rows = drawing.answers + 0.4
+    figure = drawing.figure(drawing.width, (-0.35, rows), margins)
+    return Wiring(figure, rows, int(drawing.width) + sum(margins))
+
+
+def parameter_counts(network: Network) -> dict[str, int]:
+    """For each part, under its name in `network.parts`."""
+    return {
+        name: sum(weights.size for weights in part.named(part.W).values())
+        for name, part in network.parts.items()
+    }
+
+
+class _Columns(NamedTuple):
+    x: list[float]
+    pitch: float
+
+
+class _Drawing(Sketch):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network, self.counts = network, parameter_counts(network)
+        self.directions = 1 + network.settings.bidirectional
+        self.floor = 1.0 if network.tables else 0.3  # where the first layer's input comes from
+        self.storey = self.directions + 0.15 * (self.directions - 1)  # the height of a layer
+        self.roof = self.floor + self.storey * len(network.stack.layers)
+        self.head, self.answers = self.roof + 0.4, self.roof + 1.15
+        self.width = 0.0
+
+    def reader(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+        each_step = self.network.plan.shape != "last"
+        columns = self._columns(inputs, outputs, self.directions)
+        self._inputs(columns, inputs, "embedding", "left")
+        self._layers(self.network.stack, columns, "", "left", each_step)
+        if not each_step:
+            for end in self._ends(columns, len(self.network.stack.layers) - 1):
+                top = (end[0], end[1] + CELL_HEIGHT / 2)
+                self.wire(top, (end[0], self.roof), (columns.x[-1], self.roof))
+            columns = columns._replace(x=columns.x[-1:])
+        self._outputs(columns, outputs, "left")
+
+    def writer(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+        network, layers = self.network, range(len(self.network.stack.layers))
+        columns = self._columns(inputs, (), self.directions)
+        bridge = self.width + BRIDGE / 2
+        if isinstance(network, EncoderDecoder):
+            self._inputs(columns, inputs, "embedding", "left")
+            self._layers(network.encoder, columns, "", "left", False)
+            self._hand_over(columns, bridge)
+            self.margin_note("left", self.answers, f"<b>{_('encoder')}</b>", BLUE)
+        else:
+            self._start(columns, inputs, bridge)
+        self.width += BRIDGE
+        read = [_("start"), *outputs[:-1]]
+        columns = self._columns(read, outputs, 1)
+        self._inputs(columns, read, "decoder.embedding", "right", GREY)
+        self._layers(network.stack, columns, "decoder.", "right", True)
+        self._outputs(columns, outputs, "right")
+        self._feed_back(columns)
+        self.margin_note("right", self.answers, f"<b>{_('decoder')}</b>", GREEN)
+        for layer in layers:
+            y = self._middle(layer)
+            self.box((bridge, y), 36, 0.8, PINK, ", ".join(network.cell.states))
+            self.arrow((bridge + 18, y), (columns.x[0] - self._cell_width(columns, 1) / 2, y))
+        self.text((bridge, self.head), _("handed over"), PINK)
+
+    def _columns(self, below: Sequence[str], above: Sequence[str], directions: int) -> _Columns:
+        """The next stretch of the picture, wide enough for its words."""
+        longest = max(map(_text_width, _abridged(below)[len(below) > 1 :] + _abridged(above)))
+        pitch, count = max(longest + 6, 23 * directions), min(len(below), MOST_STEPS)
+        self.width += pitch * count
+        return _Columns((self.width - pitch * (np.arange(count)[::-1] + 0.5)).tolist(), pitch)
+
+    def _inputs(
+        self, columns: _Columns, texts: Sequence[str], table: str, side: str, colour: Any = None
+    ) -> None:
+        for x, text in zip(columns.x, _abridged(texts)):
+            self.text((x, 0), text, colour)
+            if table in self.counts:
+                self.arrow((x, 0.3), (x, self.floor - FLAT_HEIGHT))
+                self.box((x, self.floor - FLAT_HEIGHT / 2), columns.pitch * 0.4, FLAT_HEIGHT, GREY)
+        if table in self.counts:
+            self._name(side, self.floor - 0.3, _("embedding"), table, GREY)
+
+    def _layers(self, stack: Stack, columns: _Columns, prefix: str, side: str, up: bool) -> None:
+        """With `up`, the last layer too passes its h upwards at every step."""
+        for layer, cells in enumerate(stack.layers):
+            width = self._cell_width(columns, len(cells))
+            below, above = (self.floor + self.storey * k for k in (layer, layer + 1))
+            for direction, cell in enumerate(cells):
+                colour = GREEN if prefix else (BLUE, GOLD)[direction]
+                places = self._places(columns, layer, direction, len(cells))
+                for column, (x, y) in zip(columns.x, places):
+                    self.box((x, y), width, CELL_HEIGHT, colour)
+                    self.arrow((column, below), (x, below), (x, y - CELL_HEIGHT / 2))
+                    if up or cells is not stack.layers[-1]:
+                        self.wire((x, y + CELL_HEIGHT / 2), (x, above - 0.1), (column, above))
+                for (left, y), (right, _y) in pairwise(places):
+                    ends = [(left + width / 2, y), (right - width / 2, y)]
+                    self.arrow(*ends[:: -1 if direction else 1], colour=colour)
+                name = f"{type(cell).__name__} {cell.hidden} {'→←'[direction]}"
+                part = f"{prefix}layer{layer + 1}.{('forward', 'backward')[direction]}"
+                self._name(side, places[0][1], name, part, colour)
+
+    def _outputs(self, columns: _Columns, texts: Sequence[str], side: str) -> None:
+        for x, text in zip(columns.x, _abridged(texts)):
+            self.arrow((x, self.roof), (x, self.head - FLAT_HEIGHT / 2))
+            self.box((x, self.head), columns.pitch * 0.4, FLAT_HEIGHT, GREY)
+            self.arrow((x, self.head + FLAT_HEIGHT / 2), (x, self.answers - 0.28))
+            self.text((x, self.answers), f"<b>{text}</b>")
+        self._name(side, self.head, _("linear, softmax"), "head", GREY)
+
+    def _hand_over(self, columns: _Columns, bridge: float) -> None:
+        half = self._cell_width(columns, self.directions) / 2
+        for layer in range(len(self.network.stack.layers)):
+            (x, y), *backward = self._ends(columns, layer)
+            goal = (bridge - 18, self._middle(layer))
+            self.arrow((x + half, y), (bridge - 32, y), (bridge - 32, goal[1]), goal, colour=BLUE)
+            for x, y in backward:  # it ends at the first token, so its state goes back over the top
+                over = [(x - half, y), (0, y), (0, y + 0.42), (bridge - 32, y + 0.42)]
+                self.arrow(*over, (bridge - 32, goal[1]), goal, colour=GOLD)
+
+    def _start(self, columns: _Columns, inputs: Sequence[str], bridge: float) -> None:
+        x, y = columns.x[0], self._middle(0)
+        self.text((x, 0), _abridged(inputs)[0])
+        self.arrow((x, 0.3), (x, y - CELL_HEIGHT / 2))
+        self.box((x, y), 22, CELL_HEIGHT, GREY)
+        self._name("left", y, _("linear"), "start", GREY)
+        for height in map(self._middle, range(len(self.network.stack.layers))):
+            self.arrow((x + 11, y), (bridge - 32, y), (bridge - 32, height), (bridge - 18, height))
+
+    def _feed_back(self, columns: _Columns) -> None:
+        """Each written symbol is the next step's input."""
+        half = columns.pitch / 2
+        for x in columns.x[:-1]:
+            top, bottom = self.answers - 0.3, 0.3
+            self.dotted((x, top), (x + half, top - 0.2), (x + half, 0.5), (x + 2 * half, bottom))
+
+    def _places(self, columns: _Columns, layer: int, direction: int, count: int) -> list[Point]:
+        """Two directions stand side by side, so that each has a clear way up."""
+        shift = (direction - (count - 1) / 2) * columns.pitch * 0.42
+        y = self._middle(layer) + direction - (count - 1) / 2
+        return [(x + shift, y) for x in columns.x]
+
+    def _ends(self, columns: _Columns, layer: int) -> list[Point]:
+        """The cell at which each direction finishes reading."""
+        return [
+            self._places(columns, layer, direction, self.directions)[0 if direction else -1]
+            for direction in range(self.directions)
+        ]
+
+    def _middle(self, layer: int) -> float:
+        return self.floor + self.storey * (layer + 0.5) + 0.1
+
+    def _cell_width(self, columns: _Columns, directions: int) -> float:
+        return columns.pitch * (0.5 if directions == 1 else 0.36)
+
+    def _name(self, side: str, y: float, name: str, part: str, colour: str) -> None:
+        size = _("{count:,} parameters", count=self.counts[part])
+        self.margin_note(side, y, f"{name}<br><sup>{size}</sup>", colour)
+
+
+def _abridged(texts: Sequence[str]) -> list[str]:
+    half = MOST_STEPS // 2
+    shown = [*texts[:half], "…", *texts[1 - half :]] if len(texts) > MOST_STEPS else texts
+    return [plain(shorten(text, 14)) for text in shown]
+
+
+def _text_width(text: str) -> float:
+    return sum(13 if letter >= "가" else 6.5 for letter in text)
