@@ -36,7 +36,7 @@ NOTES = {
     "copies": N_("Long lines left out for repeating another line ({count:,}): {items}."),
     "rare": N_("Tokens too rare to learn, all read as ⟨?⟩ ({count:,})."),
     "window": N_("The series is short, so the model reads only {items} values for each forecast."),
-    "pig_latin": N_("These pairs are generated: first names, turned into Pig Latin by rule."),
+    "game": N_("These pairs are generated: first names, with “ub” put before their vowels."),
     "opening": N_("The shipped text is long, so only its first {items} characters are used."),
     "generated": N_("These reviews are generated from templates. Real ones are much harder."),
 }
@@ -50,6 +50,7 @@ class Reading(BaseModel):
     file: str
     count: int = 0  # rows or values
     columns: list[str] = []  # those that were read; none for plain text
+    offered: list[str] = []  # all that the file has
     preview: list[list[str]] = []
     remarks: list[tuple[str, int, str]] = []  # key in NOTES, count, items
 

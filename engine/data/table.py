@@ -102,7 +102,9 @@ def read_table(source: Source) -> Table:
         reading.note("total", [numbers.pop()])
     if not rows:
         raise GatelabError(_("{name} has no rows of data. Add some.", name=source.name))
-    return Table(_names(header, rows, numbers, source.name), rows, numbers, separator, reading)
+    names = _names(header, rows, numbers, source.name)
+    reading.offered = list(names.values())
+    return Table(names, rows, numbers, separator, reading)
 
 
 def check_row_count(rows: int, name: str, cells: int = 0, columns: int = 0) -> None:

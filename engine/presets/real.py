@@ -39,7 +39,7 @@ PRESETS = [
         N_("Predict the next character of a text. Spaces come first, then words, then speakers."),
         RunningText,
         RecurrentSettings,
-        {"hidden": 96, "embedding_size": 24, "length": 50},
+        {"corpus": "shakespeare", "hidden": 96, "embedding_size": 24, "length": 50},
     ),
     Preset(
         "pairs",
@@ -57,6 +57,6 @@ PRESETS = [
         N_("Predict the next value. The forecast has to beat simply repeating the last one."),
         Forecast,
         RecurrentSettings,
-        {"hidden": 16, "length": 14},
+        {"corpus": "sunspots", "hidden": 16, "length": 14},
     ),
 ]

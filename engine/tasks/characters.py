@@ -101,8 +101,11 @@ class Names(CharacterModel):
         return ["⟨start⟩" if token == END_MARK else token for token in super().tokens(x)]
 
     def example(self) -> str:
-        name = super().example()
-        return name[: min(2, len(name) // 2)]
+        """No prompt: the model starts each name by itself."""
+        return ""
+
+    def training_lines(self) -> set[str]:
+        return set(self.spell(self.train.x.values).split(END_MARK))
 
 
 class RunningText(CharacterModel):
@@ -137,7 +140,7 @@ class RunningText(CharacterModel):
         """The first words of a held-out line."""
         lines = self.write(self.scored.x.values[:2000]).split("\n")
         line = next((line for line in lines[1:] if len(line) > LONG_LINE), lines[0])
-        return line[:20].rsplit(" ", 1)[0] or self.words[2]
+        return line[: line.rfind(" ", 0, 20) + 1 or 10] or self.words[2]
 
 
 def bigram_loss(train: Array, held_out: Array, symbols: int) -> float:

@@ -56,7 +56,7 @@ class Classification(FileTask):
         scored = examples(held_out)
         facts = account(train.reading, held_out.reading) | {
             "tokens": kind,
-            "texts": [shorten(row.replace(GAP, _joint(kind)), 200) for row in held_out.texts],
+            "texts": [row.replace(GAP, _joint(kind)) for row in held_out.texts],
         }
         baseline = commonest_share(np.asarray(scored.y))
         return cls(examples(train), scored, baseline, words, labels, facts)
@@ -77,7 +77,7 @@ class Classification(FileTask):
             from ..word2vec.pretrain import pretrain
 
             x, table = self.train.x, network.entry.W
-            vectors = pretrain(x.values, x.lengths, *table.shape, settings.seed)
+            vectors = pretrain(x.values, x.lengths, len(table), table.shape[1], settings.seed)
             vectors -= vectors.mean(axis=0)
             # As large as the random ones, so that the two starts differ only in what they know.
             table[:] = vectors * (table.std() / max(vectors.std(), 1e-9))

@@ -1,6 +1,7 @@
 """Forecasting: read the latest values of a series, then say how the next one will differ."""
 
 import json
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -42,11 +43,10 @@ class Forecast(FileTask):
         values = np.concatenate([part.values for part in parts])
         known = np.flatnonzero(np.isfinite(values))
         trained = first.reading.count if test else len(known) - len(known) // 5
-        # A blank takes the value before it. Interpolating would let the future leak in.
-        filled = values[known[np.maximum(np.isfinite(values).cumsum() - 1, 0)]]
+        filled = _filled(values)
 
         T = min(settings.length, trained // 3)
-        first.reading.note("window", [T] if T < settings.length else [])
+        first.reading.note("window", [T] if settings.length > T else [])
         check_size(len(known), T, 2)
         past = filled[known[0] : known[trained - 1] + 1]
         scales = {
@@ -63,7 +63,7 @@ class Forecast(FileTask):
         scored = known[trained:]
         facts = account(*(part.reading for part in parts)) | {
             "values": [None if np.isnan(value) else value for value in values.tolist()],
-            "times": [time for part in parts for time in part.times],
+            "times": [time for part in parts for time in part.times or [""] * len(part.values)],
             "scored": scored.tolist(),
             **{name: float(scale) for name, scale in scales.items()},
         }
@@ -80,11 +80,20 @@ class Forecast(FileTask):
     def read(self, text: str) -> Array:
         """The latest values in the series' own units, oldest first. Brackets are optional."""
         values = self._read_rows(text if text.lstrip().startswith("[") else f"[{text}]")
-        if values.size != len(values) or not values.size or not np.isfinite(values).all():
+        if not values.size or values.size != len(values) or not np.isfinite(values).all():
             raise GatelabError(
                 _("Give the latest values of the series, oldest first, such as [12, 15, 14].")
             )
         return _features(values.ravel(), self.facts)
+
+    @cached_property
+    def values(self) -> Array:
+        """The whole series, NaN where it is blank."""
+        return np.array(self.facts["values"], float)
+
+    def latest(self) -> Array:
+        """The input that forecasts the value after the series' end."""
+        return _features(_filled(self.values)[-self.train.x.longest :], self.facts)
 
     def levels(self, x: Array) -> Array:
         """The values behind one input, in the series' own units."""
@@ -102,6 +111,12 @@ class Forecast(FileTask):
     def _rounded(self, x: Array) -> list[float]:
         """Without the digits that come from scaling in float32."""
         return self.levels(x).round(4 - int(np.log10(self.facts["spread"]))).tolist()
+
+
+def _filled(values: Array) -> Array:
+    """A blank takes the value before it. Interpolating would let the future leak in."""
+    known = np.isfinite(values)
+    return values[known][np.maximum(known.cumsum() - 1, 0)]
 
 
 def _features(values: Array, scales: dict[str, float]) -> Array:

@@ -31,7 +31,7 @@ class Pairs(FileTask):
 
     @classmethod
     def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
-        rows = read_pairs(data, settings.columns) if data else _pig_latin()
+        rows = read_pairs(data, settings.columns) if data else _ubbi_dubbi()
         are_sentences = sum(map(len, rows.texts)) > SENTENCE * len(rows.texts)
         kind = settings.tokens or ("word" if are_sentences else "char")
         train, held_out = split_rows(
@@ -78,12 +78,13 @@ class Pairs(FileTask):
         return vocabulary.numbering(self.words)
 
 
-def _pig_latin() -> Texts:
-    """The consonants that open a name move to its end, before "ay": james becomes ames-jay."""
+def _ubbi_dubbi() -> Texts:
+    """A language game that puts "ub" before each run of vowels: james becomes jubamubes."""
     names = read_lines(shipped("names.txt"))
-    answers = [re.sub("^([^aeiou][^aeiouy]*|)(.+)$", r"\2-\1ay", name) for name in names.texts]
+    answers = [re.sub("[aeiou]+", r"ub\g<0>", name) for name in names.texts]
+    names.reading.columns = ["name", "Ubbi Dubbi"]
     names.reading.keep(names.texts, answers)
-    names.reading.note("pig_latin", [names.reading.file])
+    names.reading.note("game", [names.reading.file])
     return names._replace(answers=answers)
 
 

@@ -1,0 +1,90 @@
+"""Train on real text and series, shipped or the user's own."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from gatelab.engine.messages import _
+from gatelab.engine.tasks.characters import CharacterModel
+from gatelab.engine.tasks.classification import Classification
+from gatelab.engine.tasks.pairs import Pairs
+from gatelab.ui.choice import Choice
+from gatelab.ui.desk import TRAINING, Desk
+from gatelab.ui.live.controls import Panel, tabs
+from gatelab.ui.live.html import Html, join
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.characters import writing, written_belt
+from gatelab.ui.panels.classification import mistakes, starts, word_by_word
+from gatelab.ui.panels.files import what_was_read
+from gatelab.ui.panels.forecast import forecast, forecast_belt
+from gatelab.ui.panels.pairs import held_out_pairs
+from gatelab.ui.panels.progress import progress
+from gatelab.ui.panels.shapes import gates_and_belt, overview
+from gatelab.ui.widgets import keep_in_step
+
+RIVAL = "2.embeddings"  # among the changes while a second run is compared
+
+
+def board(scene: Scene) -> Html:
+    belt = _("Gates and belt")
+    views: dict[str, tuple[str, Panel]]
+    if isinstance(scene.task, Classification):
+        views = {
+            "belt": (_("Word by word"), word_by_word),
+            "mistakes": (_("Mistakes"), mistakes),
+            "embeddings": (_("Random or word2vec"), starts),
+        }
+    elif isinstance(scene.task, CharacterModel):
+        views = {"samples": (_("Samples"), writing), "belt": (belt, written_belt)}
+    elif isinstance(scene.task, Pairs):
+        views = {
+            "try": (_("Try it"), overview),
+            "mistakes": (_("Held-out pairs"), held_out_pairs),
+            "belt": (belt, gates_and_belt),
+        }
+    else:
+        views = {"forecast": (_("Forecast"), forecast), "belt": (belt, forecast_belt)}
+    return join(progress(scene), tabs(scene, views | {"data": (_("Data"), what_was_read)}))
+
+
+def both_starts(choice: Choice) -> tuple[list[Any], list[Any]]:
+    settings = choice.settings()
+    other = "word2vec" if settings.embeddings == "random" else "random"
+    return [settings, settings.changed({"embeddings": other})], []
+
+
+def compare_switch() -> None:
+    def switched() -> None:
+        changes = {key: value for key, value in desk.state.choice.changes.items() if key != RIVAL}
+        if st.session_state["text.compare"]:
+            changes[RIVAL], desk.state.view["tab"] = "word2vec", "embeddings"
+        desk.state.choice = replace(desk.state.choice, changes=changes)
+
+    keep_in_step("text.compare", RIVAL in desk.state.choice.changes)
+    st.sidebar.toggle(
+        _("Compare with word2vec"),
+        key="text.compare",
+        help=_("Trains twice: once from random embeddings, and once from word2vec's."),
+        on_change=switched,
+    )
+
+
+desk = Desk("text")
+before = desk.state.choice
+desk.files(test=True, paste=desk.preset.name in ("names", "shakespeare"))
+if desk.state.choice is not before:  # a new file: show how it was read
+    desk.state.view["tab"] = "data"
+desk.settings(*["columns"] if desk.state.choice.has_own_data else ["corpus", "language"])
+desk.settings("cell", "hidden", "embeddings")
+compares = desk.preset.uses("embeddings")
+if compares and desk.session.shows("embeddings"):
+    compare_switch()
+reads_both_ways = not issubclass(desk.preset.task, CharacterModel)
+desk.settings(
+    *("lr", "tokens", "length", "layers", "embedding_size", "dropout"),
+    *["bidirectional"] * reads_both_ways,
+    *TRAINING,
+    fold=_("More settings"),
+)
+desk.show(board, both_starts if compares and RIVAL in desk.state.choice.changes else None)

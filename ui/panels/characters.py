@@ -1,0 +1,122 @@
+"""A character model: what it writes, what it expects next, and what one unit responds to."""
+
+import numpy as np
+
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import _
+from gatelab.engine.recurrent.losses import softmax
+from gatelab.engine.recurrent.reading import checked_input, continuations, single
+from gatelab.engine.tasks.characters import Names
+from gatelab.engine.tasks.vocabulary import END, UNKNOWN, visible
+from gatelab.ui.charts.names import name_of
+from gatelab.ui.charts.text import next_chart
+from gatelab.ui.live.controls import button, number_box, select, slider
+from gatelab.ui.live.html import Html, bar, card, join, note, row, shaded, tag
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.belt import belt
+from gatelab.ui.panels.trial import belt_controls, input_box, try_input, typed_input
+
+NAMES, NAME_LENGTH, TEXT_LENGTH = 24, 30, 360
+COLOURED = 560  # characters of held-out text
+HEIGHT = 190
+ON_THE_BELT = 20  # characters after the prompt
+LARGE = "font-size:1.15rem;line-height:1.5;white-space:pre-wrap;overflow-wrap:anywhere"
+
+
+def writing(scene: Scene) -> Html:
+    text, problem = typed_input(scene)
+    prompt = checked_input(scene.task, text)
+    temperature, draw = _lot(scene)
+    size = (NAMES, NAME_LENGTH) if isinstance(scene.task, Names) else (1, TEXT_LENGTH)
+    rests = continuations(scene.network, prompt, *size, temperature, draw)
+    controls = bar(
+        input_box(scene, _("Prompt")),
+        slider(_("Temperature"), "temperature", temperature, 0, 2, 0.1),
+        button(_("Draw again"), {"draw": draw + 1}, disabled=not temperature),
+    )
+    samples = [np.append(prompt, rest) for rest in rests]
+    return join(
+        controls,
+        problem,
+        row(_samples(scene, prompt, rests), _next(scene, prompt, temperature), widths=(1.7, 1)),
+        _coloured(scene, samples),
+    )
+
+
+def written_belt(scene: Scene) -> Html:
+    """The belt on the prompt, and on what the model writes after it."""
+    text, problem = typed_input(scene)
+    prompt = checked_input(scene.task, text)
+    rest = continuations(scene.network, prompt, 1, ON_THE_BELT, *_lot(scene))[0]
+    trial = try_input(scene, text + scene.task.spell(rest[rest != UNKNOWN]))
+    controls = bar(input_box(scene, _("Prompt")), belt_controls(trial))
+    return join(controls, problem, belt(scene, trial))
+
+
+def _lot(scene: Scene) -> tuple[float, int]:
+    """The temperature, and the seed of the draw."""
+    return scene.real("temperature", 0, 2, 0.8), scene.number("draw", 0, 10**6)
+
+
+def _samples(scene: Scene, prompt: Array, rests: list[Array]) -> Html:
+    task = scene.task
+    start = tag("b", task.write(prompt))
+    step = scene.history[-1].step
+    box = f"{LARGE};height:{HEIGHT / 15}rem;overflow-y:auto"
+    if not isinstance(task, Names):
+        title = _("What it writes at step {step:,}", step=step)
+        return card(title, tag("div", start, task.spell(rests[0]), style=box, data_samples=True))
+    known = scene.remember("training lines", task.training_lines)
+    names = [
+        tag("span", start, task.spell(rest), " *" * (task.write(np.append(prompt, rest)) in known))
+        for rest in rests
+    ]
+    grid = f"{box};display:grid;grid-template-columns:repeat(auto-fill,minmax(9rem,1fr));gap:0 1rem"
+    title = _("What it writes at step {step:,}. A * marks a copy of a training row.", step=step)
+    return card(title, tag("div", names, style=grid, data_samples=True))
+
+
+def _next(scene: Scene, prompt: Array, temperature: float) -> Html:
+    logits = scene.network.forward(single(prompt)).outputs[-1].astype(float)
+    chances = softmax(logits / max(temperature, 1e-6))[:, 0]
+    names = ["∎" if k == END else visible(label) for k, label in enumerate(scene.task.labels)]
+    title = _("The next character, at this temperature. ∎ is the end.")
+    return card(title, scene.chart("next", next_chart(chances, names), HEIGHT, title))
+
+
+def _coloured(scene: Scene, samples: list[Array]) -> Html:
+    task, settings, cell = scene.task, scene.settings, scene.network.cell
+    sources = {"held-out": _("held-out text"), "own": _("what it wrote")}
+    source = scene.choice("text", list(sources))
+    name = scene.choice("value", [*cell.states, *cell.gates])
+    unit, layer = (
+        scene.number("unit", 1, settings.hidden),
+        scene.number("depth", 1, settings.layers),
+    )
+    if source == "own":
+        sequences = samples
+    elif isinstance(task, Names):
+        sequences = [task.scored.x[k] for k in scene.learner.sample_rows(3 * NAMES)]
+    else:
+        sequences = [task.scored.x.values[:COLOURED]]
+    spans = []
+    for x in sequences:
+        trace = scene.network.forward(single(x)).sweep.traces[layer - 1][0]
+        values = np.nan_to_num(getattr(trace, name)[:, unit - 1, 0])
+        tints = np.tanh(values) if name == "c" else values  # c has no bound
+        spans += [
+            shaded(task.words[symbol].replace("\n", "↵"), tint, f"{name} = {value:+.2f}")
+            for symbol, value, tint in zip(x.tolist(), values.tolist(), tints.tolist())
+            if symbol != END
+        ]
+        spans.append(Html("   "))
+    controls = bar(
+        select(_("Colour"), "text", source, sources),
+        select(
+            _("By"), "value", name, {each: name_of(each) for each in (*cell.states, *cell.gates)}
+        ),
+        settings.layers > 1 and number_box(_("Layer"), "depth", layer, 1, settings.layers),
+        number_box(_("Unit"), "unit", unit, 1, settings.hidden),
+        note(_("Orange is above 0 and blue below, after reading that character.")),
+    )
+    return tag("section", controls, tag("div", spans, style=LARGE, data_coloured=True), cls="card")
