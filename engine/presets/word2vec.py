@@ -10,12 +10,12 @@ PRESETS = [
         "word2vec-toy",
         N_("Toy text"),
         N_(
-            "Each word is two numbers, plotted as they are. Watch people, animals and fruit part "
-            "company, and see where king − man + woman lands."
+            "Each word is two numbers, plotted as they are. Watch relatives, animals and riches "
+            "part company, and see where king − man + woman lands."
         ),
         Corpus,
         Word2VecSettings,
-        {"corpus": "toy", "dim": 2, "window": 2, "subsample": 0, "epochs": 10},
+        {"corpus": "toy", "dim": 2, "window": 15, "negatives": 1, "subsample": 0, "epochs": 10},
     ),
     Preset(
         "word2vec",

@@ -48,6 +48,7 @@ class Corpus(Task):
     report: Report = field(default_factory=Report)
 
     score_name = N_("held-out loss")
+    baseline_name = N_("word counts alone")
     higher_is_better = False
     takes_files = True
     corpora = ("all", *BOOKS, "toy")

@@ -50,7 +50,7 @@ def differs(true: Array, negatives: Array) -> Array:
 def negative_sampling_loss(
     h: ArrayLike, W_out: ArrayLike, target: ArrayLike, negatives: ArrayLike
 ) -> Loss:
-    """The mean loss of B pairs and its gradients, for h (B x D), target (B) and negatives (B x K)."""
+    """The mean loss of B pairs, and its gradients. h is B x D, target B and negatives B x K."""
     h, W_out = np.asarray(h, dtype=np.float64), np.asarray(W_out, dtype=np.float64)
     target, negatives = np.asarray(target), np.asarray(negatives)
     _check(h, W_out, target, negatives)
@@ -72,9 +72,7 @@ def _check(h: Array, W_out: Array, target: Array, negatives: Array) -> None:
         and negatives.size
     ):
         raise GatelabError(
-            _(
-                "The shapes must be B x D for h, V x D for W_out, B for target and B x K for negatives."
-            )
+            _("The shapes must be: h B x D, W_out V x D, target B and negatives B x K.")
         )
     for ids in target, negatives:
         if ids.dtype.kind not in "iu" or ids.min() < 0 or ids.max() >= len(W_out):

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from ..learning import Array, Evaluation, Learner
 from ..messages import GatelabError, _
-from .blocks import GROUP, Stretch, cut
+from .blocks import BLOCK, GROUP, Stretch, cut
 from .gradients import IN, MODELS, OUT
 from .rows import descend
 from .sampler import UnigramSampler, keep_probabilities
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_PARAMETERS = 100_000_000
 SNAPSHOT_WORDS = 2000
 MAX_UPDATE = 2048  # centre words
-MAX_REPEATS = 32  # of the commonest word in one update, on average
+MAX_CROWDING = 5.0
 UPDATES_A_STEP = 8
 
 
@@ -47,13 +47,11 @@ class Word2Vec(Learner):
 
         self.sampler = UnigramSampler(corpus.counts, settings.power)
         self.keep = keep_probabilities(corpus.counts, settings.subsample)
-        # All gradients of an update come from the same weights, so a word that fills it would
-        # overshoot. The more one word dominates, the smaller the updates.
         kept = corpus.counts * self.keep
-        commonest = max(kept.max() / kept.sum(), self.sampler.probabilities.max())
-        self.update_size = min(int(MAX_REPEATS / commonest), MAX_UPDATE - 2 * settings.window)
+        self.update_size = update_size(kept / kept.sum(), self.sampler.probabilities, settings)
         kept_share = max(kept.sum() / corpus.counts.sum(), 0.1)
         step_words = UPDATES_A_STEP * self.update_size / kept_share
+        step_words = min(step_words, max(len(corpus.text) / 40, 64))  # enough steps to watch
         self.steps_an_epoch = ceil(len(corpus.text) / step_words)
         self.steps = self.steps_an_epoch * settings.epochs
         rows = 12 + settings.window // 2 + settings.negatives  # for each centre word
@@ -103,12 +101,11 @@ class Word2Vec(Learner):
     def _mean_loss(self, stretches: list[Stretch], rng: Generator, rate: float = 0) -> float:
         """The loss for each pair. With a rate, the vectors learn from one stretch after another."""
         model, K = MODELS[self.settings.model], self.settings.negatives
+        shared = round(K * model.spread)
         single_rows = self.state.reshape(-1, self.settings.dim)
         loss = pairs = 0.0
         for stretch in stretches:
-            negatives = self.sampler.draw(
-                (len(stretch.room) // GROUP, round(K * model.spread)), rng
-            )
+            negatives = self.sampler.draw((len(stretch.room) // GROUP, shared), rng)
             found = model.gradients(self.table, stretch, negatives, K)
             loss, pairs = loss + found.loss, pairs + found.pairs
             if not isfinite(loss):
@@ -131,3 +128,15 @@ class Word2Vec(Learner):
         inputs, outputs = (table[:, side].astype(np.float32) for side in (IN, OUT))
         V = len(inputs)
         return Vectors(self.corpus.words[:V], inputs, outputs, self.corpus.counts[:V])
+
+
+def update_size(shares: Array, drawn: Array, settings: Word2VecSettings) -> int:
+    """How many centre words one update can take.
+
+    All of its gradients come from the same weights, so a word that it uses many times overshoots.
+    The more often two random words are the same, and the further each moves, the fewer fit.
+    """
+    used = (shares + settings.negatives * drawn) / (1 + settings.negatives)
+    movement = settings.lr * (settings.window + 1) * (settings.negatives + 1)
+    size = MAX_CROWDING / (used @ used * movement)
+    return int(np.clip(size, 2 * BLOCK, MAX_UPDATE - 2 * settings.window))

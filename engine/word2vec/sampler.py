@@ -44,7 +44,7 @@ class UnigramSampler:
 
 
 def keep_probabilities(counts: Array, subsample: float) -> Array:
-    """The chance that an occurrence of each word is trained on, by the rule of word2vec's C code."""
+    """The chance that each word is trained on where it occurs, as in word2vec's C code."""
     if subsample == 0:
         return np.ones(len(counts))
     rarity = subsample * counts.sum() / np.maximum(counts, 1)

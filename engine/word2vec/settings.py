@@ -44,9 +44,7 @@ class Word2VecSettings(Settings):
     power: float = setting(
         0.75,
         N_("Sampling power"),
-        N_(
-            "Negatives are drawn by count to this power: 0 treats all words alike, 1 follows counts."
-        ),
+        N_("Negatives are drawn by count to this power: 0 is uniform, and 1 follows the counts."),
         ge=-1,
         le=2,
     )

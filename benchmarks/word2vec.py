@@ -1,0 +1,220 @@
+"""word2vec side by side with gensim: speed, quality, scaling and queries, as Markdown tables.
+
+    python -m benchmarks.word2vec BENCH_FOLDER [speed|quality|scaling|queries]
+
+The folder holds ptb.train.txt, men.txt and analogies.txt. Both sides read the same file, already
+cut into words and with its lines shuffled, and use one thread and the same settings. gensim trains
+on lists in memory, its fast way. gatelab's held-out passages are not counted in its words/s.
+"""
+
+import argparse
+import lzma
+import resource
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import mean, median
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gatelab.engine.data.source import SHIPPED, Source
+from gatelab.engine.data.tokens import tokenize
+from gatelab.engine.word2vec.corpus import BOOKS, Corpus
+from gatelab.engine.word2vec.settings import Word2VecSettings
+from gatelab.engine.word2vec.vectors import Vectors, unit
+
+MODELS = {"skipgram": "skip-gram", "cbow": "CBOW"}
+
+
+class Result(NamedTuple):
+    words_a_second: float
+    seconds: float  # from the file to the vectors
+    words: list[str]
+    vectors: np.ndarray
+
+
+def with_gatelab(path: Path, settings: Word2VecSettings) -> Result:
+    start = perf_counter()
+    corpus = Corpus.make(settings, Source.read(path), None)
+    model = corpus.learner(settings)
+    ready = perf_counter()
+    for step in range(model.steps):
+        model.train_step(step)
+    vectors, end = model.vectors().inputs, perf_counter()
+    words = (corpus.report.words - corpus.report.held_out) * settings.epochs
+    return Result(words / (end - ready), end - start, corpus.words, vectors)
+
+
+def with_gensim(path: Path, settings: Word2VecSettings) -> Result:
+    from gensim.models import Word2Vec  # kept out of the process whose memory is measured
+
+    start = perf_counter()
+    sentences = [line.split() for line in path.read_text(encoding="utf-8").splitlines()]
+    model = Word2Vec(
+        sg=int(settings.model == "skipgram"),
+        vector_size=settings.dim,
+        window=settings.window,
+        negative=settings.negatives,
+        ns_exponent=settings.power,
+        min_count=settings.min_count,
+        sample=settings.subsample,
+        alpha=settings.lr,
+        seed=settings.seed,
+        workers=1,
+    )
+    model.build_vocab(sentences)
+    ready = perf_counter()
+    _, words = model.train(sentences, total_examples=len(sentences), epochs=settings.epochs)
+    end = perf_counter()
+    return Result(words / (end - ready), end - start, model.wv.index_to_key, model.wv.vectors)
+
+
+def men(result: Result, bench: Path) -> float:
+    """Spearman's correlation with people's ratings, over the pairs that are in the vocabulary."""
+    from scipy.stats import spearmanr
+
+    known = dict(zip(result.words, unit(result.vectors)))
+    rows = [line.split() for line in (bench / "men.txt").read_text(encoding="utf-8").splitlines()]
+    pairs = [(known[a] @ known[b], float(r)) for a, b, r in rows if a in known and b in known]
+    return spearmanr(pairs).statistic
+
+
+def analogies(result: Result, bench: Path) -> float:
+    """The percentage answered right, of the questions whose words are in the vocabulary."""
+    ids, vectors = {word: i for i, word in enumerate(result.words)}, unit(result.vectors)
+    lines = (bench / "analogies.txt").read_text(encoding="utf-8").lower().splitlines()
+    rows = [[ids.get(word, -1) for word in line.split()] for line in lines if line[0] != ":"]
+    questions, right = np.array([row for row in rows if min(row) >= 0]), 0
+    for part in np.array_split(questions, 40):
+        a, b, c, d = part.T
+        scores = (vectors[b] - vectors[a] + vectors[c]) @ vectors.T
+        np.put_along_axis(scores, part[:, :3], -np.inf, axis=1)
+        right += np.count_nonzero(scores.argmax(axis=1) == d)
+    return 100 * right / len(questions)
+
+
+def shipped_lines() -> list[str]:
+    books = [lzma.decompress((SHIPPED / f"{book}.txt.xz").read_bytes()) for book in BOOKS]
+    return b"".join(books).decode("utf-8").splitlines()
+
+
+def write_shuffled(lines: list[str], path: Path) -> Path:
+    order = np.random.default_rng(0).permutation(len(lines))
+    path.write_text("".join(" ".join(tokenize(lines[i], "word")) + "\n" for i in order), "utf-8")
+    return path
+
+
+def table(title: str, header: list[str], rows: list[list[str]]) -> None:
+    print(f"\n### {title}\n")
+    for row in header, ["---"] * len(header), *rows:
+        print("|", " | ".join(row), "|", flush=True)
+
+
+def compare(bench: Path, scratch: Path, seeds: int) -> None:
+    """Speed and quality come from the same runs."""
+    texts = {
+        "Penn Treebank": (bench / "ptb.train.txt").read_text(encoding="utf-8").splitlines(),
+        "Shipped texts": shipped_lines(),
+    }
+    speed, quality = [], []
+    for name, lines in texts.items():
+        path = write_shuffled(lines, scratch / "text.txt")
+        for model, label in MODELS.items():
+            runs = defaultdict(list)
+            for seed in range(seeds):
+                for side in with_gatelab, with_gensim:
+                    runs[side].append(side(path, Word2VecSettings(model=model, seed=seed)))
+            sides = runs.values()
+            ours, theirs = (median(run.words_a_second for run in side) for side in sides)
+            row = [name, label, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}x"]
+            ours, theirs = (median(run.seconds for run in side) for side in sides)
+            speed.append([*row, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.2f}x"])
+            quality.append(
+                [name, label]
+                + [f"{mean(men(run, bench) for run in side):.3f}" for side in sides]
+                + [f"{mean(analogies(run, bench) for run in side):.1f}%" for side in sides]
+            )
+    table(
+        f"Speed (median of {seeds})",
+        ["Text", "Model", "Words/s", "gensim", "Ratio", "File to vectors (s)", "gensim", "Ratio"],
+        speed,
+    )
+    table(
+        f"Quality (mean of {seeds})",
+        ["Text", "Model", "MEN", "gensim", "Analogies", "gensim"],
+        quality,
+    )
+
+
+def alone(path: Path, settings: Word2VecSettings) -> tuple[float, float]:
+    """Seconds and peak megabytes, in a process that does nothing else."""
+    threadpool_limits(1)
+    seconds = with_gatelab(path, settings).seconds
+    status = Path("/proc/self/status")  # on Linux, getrusage inherits the parent's peak
+    if status.exists():
+        return seconds, int(status.read_text("utf-8").split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def scaling(bench: Path, scratch: Path) -> None:
+    """Penn Treebank repeated, which keeps the vocabulary the same at both sizes."""
+    words = (bench / "ptb.train.txt").read_text(encoding="utf-8").split(" ")
+    million = " ".join([word for word in words * 2 if word][:1_050_000]) + "\n"
+    rows, seconds = [], []
+    for times in 1, 10:
+        (path := scratch / "text.txt").write_text(million * times, encoding="utf-8")
+        settings = Word2VecSettings(epochs=2, min_count=5 * times)
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            took, megabytes = pool.submit(alone, path, settings).result()
+        seconds.append(took)
+        count = len(tokenize(million, "word")) * times
+        rows.append([f"{count:,}", f"{took:.1f}", f"{took / seconds[0]:.1f}x", f"{megabytes:.0f}"])
+    table(
+        "Scaling (skip-gram, 2 epochs)", ["Words", "File to vectors (s)", "Time", "Peak MB"], rows
+    )
+
+
+def queries() -> None:
+    """Each query on fresh vectors, so that indexing and normalising them is counted."""
+    words = Corpus.make(Word2VecSettings(min_count=3), None, None).words[:30_000]
+    numbers = np.random.default_rng(0).normal(size=(len(words), 100)).astype(np.float32)
+    asked = {
+        "Neighbours": lambda vectors: vectors.most_similar("king"),
+        "Analogy": lambda vectors: vectors.analogy("man", "king", "woman"),
+        "Near spellings": lambda vectors: vectors.near_spellings("resturant"),
+    }
+    rows = []
+    for name, query in asked.items():
+        start = perf_counter()
+        query(Vectors(words, numbers, numbers, np.ones(len(words))))
+        rows.append([name, f"{1000 * (perf_counter() - start):.0f}"])
+    table(f"Queries at {len(words):,} words", ["Query", "ms"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("bench", type=Path)
+    parser.add_argument("part", nargs="?", choices=["speed", "quality", "scaling", "queries"])
+    arguments = parser.parse_args()
+    bench, part = arguments.bench, arguments.part
+    with tempfile.TemporaryDirectory() as scratch:
+        if part in (None, "speed", "quality"):
+            import gensim  # noqa: F401  loads SciPy's own BLAS, so that the limit reaches it
+
+            threadpool_limits(1)
+            compare(bench, Path(scratch), seeds=1 if part == "speed" else 3)
+        threadpool_limits(1)
+        if part in (None, "scaling"):
+            scaling(bench, Path(scratch))
+        if part in (None, "queries"):
+            queries()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
