@@ -10,6 +10,7 @@ import numpy as np
 from ..learning import Array
 from ..messages import GatelabError, _
 from .activations import sigmoid_slope
+from .layout import Layout
 from .trace import Force, Trace, Values
 
 Overrule = Callable[[], None]
@@ -35,7 +36,7 @@ class Cell(ABC):
         self.dW = np.zeros_like(self.W)
         halves = [0.5 if name in self.sigmoids else 1 for name in self.sums]  # see activations.py
         self._halves = np.repeat(np.array(halves, dtype), self.W.size // len(halves))
-        self._memory, self._traces = np.empty(0, dtype), dict[int, Trace]()  # see _recycled
+        self._layout = Layout(self)
         if seed is not None:
             self.W[:] = np.random.default_rng(seed).uniform(-1, 1, self.W.shape) / hidden**0.5
             self.clear_unused(self.W)
@@ -66,10 +67,7 @@ class Cell(ABC):
         """Run the sequence. Padding follows a sequence's end, so it cannot reach its results."""
         x = self._checked(x)
         T, D, B = x.shape
-        if reuse:
-            trace = self._recycled(T, B)
-        else:
-            trace = self._trace_in(np.empty(self._size(T, B), self.W.dtype), T, B)
+        trace = self._layout.recycled(T, B) if reuse else self._layout.fresh(T, B)
         trace.lengths, trace.forces = lengths, forces
         trace.x[:], trace.joined[:, D] = x, 1
         for k, name in enumerate(self.states):
@@ -157,45 +155,6 @@ class Cell(ABC):
             if force.gate in penalty:
                 by_gate[force.gate][force.steps, force.units] = 0
         return pushes
-
-    @classmethod
-    def numbers_per_step(cls, inputs: int, hidden: int) -> int:
-        """In the trace of one sequence, gradients included."""
-        return 2 * inputs + 1 + (2 * len(cls.sums + cls.states) + len(cls.scratch)) * hidden
-
-    def _size(self, T: int, B: int) -> int:
-        return (T + 1) * B * self.numbers_per_step(self.inputs, self.hidden)
-
-    def _trace_in(self, memory: Array, T: int, B: int) -> Trace:
-        D, H = self.inputs, self.hidden
-
-        def take(steps: int, rows: int) -> Array:
-            nonlocal memory
-            taken, memory = memory[: steps * rows * B], memory[steps * rows * B :]
-            return taken.reshape(steps, rows, B)
-
-        # Each h is written straight to where the next step's matrix product reads it.
-        joined = take(T + 1, D + 1 + H)
-        arrays = {"joined": joined[:-1], "x": joined[:-1, :D]}
-        arrays |= {name: take(T, H) for name in self.scratch}
-        for d in ("", "d"):
-            arrays[d + "sums"] = sums = take(T, len(self.sums) * H)
-            arrays |= {d + name: sums[:, k * H : (k + 1) * H] for k, name in enumerate(self.sums)}
-            for name in self.states:
-                state = joined[:, D + 1 :] if d + name == "h" else take(T + 1, H)
-                arrays |= {d + name + "_prev": state[:-1], d + name: state[1:]}
-        return Trace(arrays | {"dx": take(T, D)})
-
-    def _recycled(self, T: int, B: int) -> Trace:
-        """Setting up a trace costs more than filling it, so one is kept for each batch size.
-        They all lie in the same memory.
-        """
-        if B not in self._traces or len(self._traces[B].steps) < T:
-            if len(self._memory) < self._size(T, B):
-                self._traces.clear()
-                self._memory = np.empty(self._size(T, B), self.W.dtype)
-            self._traces[B] = self._trace_in(self._memory, T, B)
-        return self._traces[B].shortened(T)
 
 
 def _summed_products(a: Array, b: Array) -> Array:

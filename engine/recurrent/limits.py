@@ -1,8 +1,11 @@
 """Settings that cannot work, or would not fit in memory, are refused before anything is built."""
 
+from functools import partial
+
 from ..messages import GatelabError, _
 from ..tasks.base import SequenceTask
 from ..tasks.examples import Sequences
+from .layout import numbers_per_step
 from .network import CELLS
 from .settings import RecurrentSettings
 
@@ -89,6 +92,6 @@ def _answers(task: SequenceTask) -> int:
 
 def _row_bytes(task: SequenceTask, settings: RecurrentSettings) -> int:
     """Each cell's trace and the copies that pass between the layers, then the softmax."""
-    per_step = CELLS[settings.cell].numbers_per_step
+    per_step = partial(numbers_per_step, CELLS[settings.cell])
     numbers = sum((T + 1) * (per_step(D, H) + 2 * (D + H)) for D, H, T in _cells(task, settings))
     return 4 * (numbers + 5 * _answers(task) * task.blueprint.outputs)

@@ -22,7 +22,7 @@ def cross_entropy(logits: Array, y: Array) -> tuple[float, Array]:
     count = int(np.count_nonzero(counted))
     right = _first_class(logits.shape) + y * logits.shape[-1]  # places in the flattened logits
     shifted = logits - logits.max(axis=-2, keepdims=True)  # so that exp cannot overflow
-    p = np.exp(shifted)
+    p = np.exp(shifted, order="C")
     total = p.sum(axis=-2)
     losses = np.log(total) - shifted.take(right)
     weight = counted / p.dtype.type(max(count, 1))
