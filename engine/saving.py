@@ -126,6 +126,7 @@ def _rebuild(about: dict[str, Any], arrays: dict[str, Array]) -> Run:
     if (
         arrays["state"].shape != run.learner.state.shape
         or arrays["snapshots"].shape != (len(history), *run.snapshots[0].shape)
+        or arrays["snapshots"].dtype != run.snapshots[0].dtype
         or not 0 == history[0].step <= history[-1].step <= progress.step <= run.steps
     ):
         raise ValueError("the weights do not fit the settings")

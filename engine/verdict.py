@@ -74,7 +74,8 @@ def _learnt(run: Run, history: list[Record]) -> Verdict:
             _("Memorised. There is no held-out set, so this says nothing about new inputs."),
         )
     sentence = _(
-        "Learnt: on rows that it never trained on, it beats the baseline of {baseline}.",
+        "Learnt: on unseen data it beats the baseline of {baseline} ({name}).",
+        name=_(run.task.baseline_name),
         baseline=format_score(run.task, run.task.baseline),
     )
     if _is_overfit(history):

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import sys
 from contextvars import copy_context
 
 from streamlit.testing.v1 import AppTest
@@ -16,7 +17,9 @@ from gatelab.ui.server.hall import HALL
 def open_page(page, **query):
     app = AppTest.from_file(str(page_file(page)), default_timeout=120)
     app.query_params.update({key: str(value) for key, value in query.items()})
+    main = sys.modules["__main__"]
     app.run()
+    sys.modules["__main__"] = main  # else a process that a later test spawns would run the page
     assert not app.exception
     return app
 

@@ -39,7 +39,7 @@ def score_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record
         side,
     )
     score = curve(history or run.history, "score", _(task.score_name), BLUE)
-    percent = {"tickformat": ".0%", "hoverformat": ".1%", "autorangeoptions": {"include": 1}}
+    percent = {"tickformat": ".0%", "hoverformat": ".1%", "autorangeoptions": {"include": 1.02}}
     return figure(
         [*_ghost(ghost, "score"), baseline, named, score],
         MARGIN,

@@ -74,8 +74,9 @@ class Hall:
             seat.seen = seat.visitor.seen = time.monotonic()
             for action in actions:
                 seat.act(action)
+            was_playing = seat.playing
             seat.tick()
-            if actions:
+            if actions or seat.playing != was_playing:
                 self.lock.notify_all()
 
     def frame_seconds(self) -> float:

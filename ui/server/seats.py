@@ -53,7 +53,7 @@ class Seat:
     page: str
     choice: Choice
     jobs: list[Job]  # they advance together
-    extras: list[Job]  # these train beside them, and count only once they have ended
+    extras: list[Job]  # these train afterwards, and count only once they have ended
     board: Callable[[Any], str]
     view: View = field(default_factory=dict)
     ghost: Ghost | None = None
@@ -121,15 +121,16 @@ class Seat:
         self._aim, self._ticked = min(self._aim, self.last), now
         self.place = min(int(self._aim), ready)
         self.furthest = max(self.furthest, self.place)
-        self.playing &= not self.at_end
+        if self.playing and self.at_end:
+            self.playing = False
+            self.post_wishes()
 
     def post_wishes(self) -> None:
         """Tell the jobs how far to train. One record ahead lets Step answer at once."""
-        running = self.playing or self.at_end
         for job in self.jobs:
-            job.wanted[self.token] = len(job.run.marks) if running else int(self._aim) + 1
+            job.wanted[self.token] = len(job.run.marks) if self.playing else int(self._aim) + 1
         for job in self.extras:
-            job.wanted[self.token] = len(job.run.marks) if running else 0
+            job.wanted[self.token] = len(job.run.marks) if self.at_end else 0
 
     def results(self) -> tuple[Result, ...]:
         """Every run of this page that the viewer has seen end, the present ones included."""
