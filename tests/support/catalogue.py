@@ -3,10 +3,10 @@
 Translations are kept, obsolete entries are dropped, and new ones are left empty to be filled in.
 """
 
+import ast
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).parents[2]
@@ -14,7 +14,7 @@ KOREAN = ROOT / "engine" / "locale" / "ko.po"
 SOURCES = sorted(
     path for name in ("cli", "engine", "pages", "ui") for path in (ROOT / name).rglob("*.py")
 )
-MARKERS = {"_": None, "N_": None}
+MARKERS = ("_", "N_")
 HEADER = r"""# Korean for gatelab. Model-translated, and not checked by a native speaker.
 # After changing the source, run: python -m tests.support.catalogue
 msgid ""
@@ -25,10 +25,17 @@ msgstr ""
 """
 
 
+def marked(source):
+    """The first argument of each marker. Babel's extractor misses those inside an f-string."""
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    found = [call.args[0] for call in calls if getattr(call.func, "id", None) in MARKERS]
+    return sorted(found, key=lambda node: (node.lineno, node.col_offset))
+
+
 def source_messages():
     """Each marked message once, in the order of the source."""
-    found = (entry[1] for path in SOURCES for entry in extract_from_file("python", path, MARKERS))
-    return list(dict.fromkeys(found))
+    nodes = [node for path in SOURCES for node in marked(path.read_text(encoding="utf-8"))]
+    return list(dict.fromkeys(node.value for node in nodes if isinstance(node, ast.Constant)))
 
 
 def korean_catalogue():
