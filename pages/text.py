@@ -45,7 +45,10 @@ def board(scene: Scene) -> Html:
         }
     else:
         views = {"forecast": (_("Forecast"), forecast), "belt": (belt, forecast_belt)}
-    return join(progress(scene), tabs(scene, views | {"data": (_("Data"), what_was_read)}))
+    caveats = scene.task.readings[0].notes({"generated"})
+    return join(
+        progress(scene, *caveats), tabs(scene, views | {"data": (_("Data"), what_was_read)})
+    )
 
 
 def both_starts(choice: Choice) -> tuple[list[Any], list[Any]]:

@@ -5,12 +5,13 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from ..messages import GatelabError, _
 from .numbers import is_number
 
-SAMPLE_ROWS = 200
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 500_000
 NO_SEPARATOR = "\0"  # decoded text never holds one
 
 # Between tabs, a quote opens a quoted cell only if it closes at the end of a cell without
@@ -21,16 +22,15 @@ OPENING_QUOTE = re.compile(
 
 
 def find_separator(text: str) -> str:
-    """The first of tab, semicolon and comma that gives most rows one width."""
-    sample = text.lstrip()[:100_000]
+    """Tab, semicolon or comma: the one that gives most rows one width."""
+    sample = text.lstrip()[:SAMPLE_CHARACTERS]
+    if _evenness(sample, "\t") > 0.5:
+        return "\t"
+    # Beside semicolons, a comma between digits is a decimal mark.
+    if _evenness(sample, ";") >= max(0.51, _evenness(re.sub(r",(?<=\d,)(?=\d)", "", sample), ",")):
+        return ";"
     lines = list(islice(filter(str.strip, sample.split("\n")), SAMPLE_ROWS))
-    for separator in "\t;,":
-        rows = csv.reader(_lines("\n".join(lines)[:60_000], separator), delimiter=separator)
-        widths = Counter(len(row) for row in rows)
-        wide = sum(count for width, count in widths.items() if width > 1)
-        if 2 * wide > widths.total() and not (separator == "," and _one_number_a_line(lines)):
-            return separator
-    return NO_SEPARATOR
+    return "," if _evenness(sample, ",") > 0.5 and not _one_number_a_line(lines) else NO_SEPARATOR
 
 
 def split_rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
@@ -56,6 +56,17 @@ def split_rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
                 limit=csv.field_size_limit(),
             )
         ) from None
+
+
+def _evenness(sample: str, separator: str) -> float:
+    """The share of rows with several cells, where those of an unusual width count for less."""
+    widths: Counter[int] = Counter()
+    rows = csv.reader(_lines(sample, separator), delimiter=separator)
+    with suppress(csv.Error):  # `split_rows` names the row
+        for row in islice((row for row in rows if "".join(row).strip()), SAMPLE_ROWS):
+            widths[len(row)] += 1
+    wide = [count for width, count in widths.items() if width > 1]
+    return (3 * sum(wide) + max(wide)) / (4 * widths.total()) if wide else 0
 
 
 def _lines(text: str, separator: str) -> Iterator[str]:

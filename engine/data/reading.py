@@ -1,6 +1,6 @@
 """The account of how a file was read: a preview, and a note on all that was left out or cut."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
@@ -38,7 +38,7 @@ NOTES = {
     "window": N_("The series is short, so the model reads only {items} values for each forecast."),
     "game": N_("These pairs are generated: first names, with “ub” put before their vowels."),
     "opening": N_("The shipped text is long, so only its first {items} characters are used."),
-    "generated": N_("These reviews are generated from templates. Real ones are much harder."),
+    "generated": N_("These reviews are generated: real ones are much harder."),
 }
 
 
@@ -82,5 +82,8 @@ class Reading(BaseModel):
             )
         else:
             summary = _("Read {count:,} lines of {file}.", count=self.count, file=self.file)
-        notes = [_(NOTES[key], count=count, items=items) for key, count, items in self.remarks]
-        return [summary, *notes]
+        return [summary, *self.notes()]
+
+    def notes(self, keys: Container[str] = NOTES) -> list[str]:
+        remarks = (remark for remark in self.remarks if remark[0] in keys)
+        return [_(NOTES[key], count=count, items=items) for key, count, items in remarks]

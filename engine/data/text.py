@@ -1,12 +1,14 @@
 """Bytes to text."""
 
 import math
+import re
 import unicodedata
 
 from ..messages import GatelabError, _
 from .source import Source
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+FEW_LINES = re.compile(r".{1,2000}[^\n]*", re.DOTALL)
 
 
 def decode(source: Source) -> str:
@@ -31,4 +33,5 @@ def decode(source: Source) -> str:
 def tidy(text: str) -> str:
     """Compose Hangul and accents, and use one line ending and one kind of space."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
-    return unicodedata.normalize("NFC", text)
+    # A few lines at a time, since those that are composed already pass in a quick check.
+    return FEW_LINES.sub(lambda lines: unicodedata.normalize("NFC", lines[0]), text)

@@ -31,10 +31,15 @@ class Texts(NamedTuple):
         return Texts(texts, answers, list(compress(self.rows, kept)), self.reading)
 
 
-def read_labelled(source: Source, columns: str | None = None) -> Texts:
-    """Texts and their labels. Labels that differ only in case or spacing are one label."""
+def read_labelled(source: Source, columns: str | None = None, like: Reading | None = None) -> Texts:
+    """Texts and their labels. Labels that differ only in case or spacing are one label.
+
+    A file whose columns are unclear is read `like` another with the same columns.
+    """
     table = read_table(source)
     chosen = table.chosen(columns) if columns else _text_and_label(table)
+    if len(chosen) != 2 and like and like.offered == table.reading.offered:
+        chosen = [column for name in like.columns for column in table.chosen(name)]
     if len(set(chosen)) != 2 or len(chosen) != 2:
         raise GatelabError(
             _(

@@ -56,7 +56,7 @@ class RecurrentLearner(Learner):
         rate = decayed(settings.lr, step, self.steps) if settings.decay else settings.lr
         self._update(self._dense, network.gradient, rate, step)
         for table, state in self._tables:
-            used = state.take(table.rows, axis=1)
+            used = np.stack([part.take(table.rows, axis=0) for part in state])
             self._update(used, table.dW, rate, step)
             state[:, table.rows] = used
         return loss

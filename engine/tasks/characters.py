@@ -1,6 +1,5 @@
 """Character models: predict the next character of a name, or of a running text."""
 
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -15,8 +14,8 @@ from ..recurrent.losses import softmax
 from ..recurrent.network import Batch
 from ..recurrent.settings import RecurrentSettings
 from .examples import Examples, Sequences
-from .files import FileTask, account, shipped, split_rows, within_length
-from .vocabulary import END, END_MARK, choose_words, encode, numbering, visible
+from .files import TextTask, account, shipped, split_rows, within_length
+from .vocabulary import END, END_MARK, choose_words, encode, numbering
 
 MOST_CHARACTERS = 3000  # different ones
 MAX_TEXT = 20_000_000
@@ -25,7 +24,7 @@ SHIPPED_TEXT = 1_000_000
 LONG_LINE = 30  # shorter lines, such as a speaker's name, repeat by nature
 
 
-class CharacterModel(FileTask):
+class CharacterModel(TextTask):
     shape = "next"
     score_name = N_("loss per character")
     higher_is_better = False
@@ -51,18 +50,11 @@ class CharacterModel(FileTask):
 
     def read(self, text: str) -> Array:
         """A model that has seen only small letters reads a capital as one."""
-        known = self._numbers
+        known = self.numbers
         return encode((each if each in known else each.lower() for each in tidy(text)), known)
 
     def write(self, x: Array) -> str:
         return self.spell(x[x != END])
-
-    def tokens(self, x: Array) -> list[str]:
-        return [visible(self.words[symbol]) for symbol in x]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return numbering(self.words)
 
 
 class Names(CharacterModel):

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container
-from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -21,7 +20,7 @@ from ..recurrent.settings import RecurrentSettings
 from . import vocabulary
 from .base import commonest_share
 from .examples import Examples
-from .files import FileTask, account, shipped, split_rows
+from .files import TextTask, account, shipped, split_rows
 from .vocabulary import GAP, UNKNOWN_MARK, choose_words, encode_rows, tokens_of
 
 MOST_WORDS = 30_000
@@ -30,7 +29,7 @@ OWN_WORD_USES = 3  # a word used less often is read as its stem, which it may sh
 STEM = 5  # letters
 
 
-class Classification(FileTask):
+class Classification(TextTask):
     data_settings = ("language", "columns", "tokens", "embeddings", "length")
     batch_by_length = True
 
@@ -38,7 +37,7 @@ class Classification(FileTask):
     def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_labelled(data, settings.columns) if data else _reviews(settings, bool(test))
         kind = settings.tokens or ("char" if vocabulary.is_syllabic(rows.texts) else "word")
-        given = read_labelled(test, settings.columns) if test else None
+        given = read_labelled(test, settings.columns, rows.reading) if test else None
         train, held_out = split_rows(
             _tokenized(rows, kind, settings.length),
             _tokenized(given, kind, settings.length) if given else None,
@@ -56,7 +55,7 @@ class Classification(FileTask):
         scored = examples(held_out)
         facts = account(train.reading, held_out.reading) | {
             "tokens": kind,
-            "texts": [row.replace(GAP, _joint(kind)) for row in held_out.texts],
+            "texts": [row.replace(GAP, vocabulary.joint(kind)) for row in held_out.texts],
         }
         baseline = commonest_share(np.asarray(scored.y))
         return cls(examples(train), scored, baseline, words, labels, facts)
@@ -87,13 +86,7 @@ class Classification(FileTask):
 
     def read(self, text: str) -> Array:
         tokens = self.split(text) if text.strip() else []
-        return vocabulary.encode(_stemmed(tokens, self._numbers), self._numbers)
-
-    def tokens(self, x: Array) -> list[str]:
-        return [vocabulary.visible(self.words[symbol]) for symbol in x]
-
-    def write(self, x: Array) -> str:
-        return _joint(self.facts["tokens"]).join(self.words[symbol] for symbol in x)
+        return vocabulary.encode(_stemmed(tokens, self.numbers), self.numbers)
 
     def example(self) -> str:
         """A held-out text that fits on a screen and, if there is one, has no unknown token."""
@@ -102,10 +95,6 @@ class Classification(FileTask):
         return self.facts["texts"][
             min(rows, key=lambda row: (vocabulary.UNKNOWN in x[row], abs(len(x[row]) - 10)))
         ]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return vocabulary.numbering(self.words)
 
 
 def _reviews(settings: RecurrentSettings, keep_labels: bool) -> Texts:
@@ -120,10 +109,6 @@ def _reviews(settings: RecurrentSettings, keep_labels: bool) -> Texts:
 def _tokens(text: str, kind: str) -> list[str]:
     """A text of punctuation alone is one unknown token."""
     return tokenize(" ".join(fold(text).split()), kind) or [UNKNOWN_MARK]
-
-
-def _joint(kind: str) -> str:
-    return "" if kind == "char" else " "
 
 
 def _tokenized(rows: Texts, kind: str, length: int) -> Texts:

@@ -14,6 +14,7 @@ from ..data.texts import Texts
 from ..learning import Array
 from ..messages import GatelabError, _
 from .base import SequenceTask
+from .vocabulary import joint, numbering, visible
 
 MOST_HELD_OUT = 5000  # rows, roughly: more would only slow the scoring down
 
@@ -44,6 +45,20 @@ class FileTask(SequenceTask):
         if not task.readings:
             raise ValueError("no file is accounted for")
         return task
+
+
+class TextTask(FileTask):
+    """It reads tokens, and any that it does not know as one and the same."""
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return numbering(self.words)
+
+    def tokens(self, x: Array) -> list[str]:
+        return [visible(self.words[symbol]) for symbol in x]
+
+    def write(self, x: Array) -> str:
+        return joint(self.facts["tokens"]).join(self.words[symbol] for symbol in x)
 
 
 def account(*readings: Reading) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -16,14 +15,14 @@ from ..recurrent.network import Batch
 from ..recurrent.settings import RecurrentSettings
 from . import vocabulary
 from .examples import Examples
-from .files import FileTask, account, shipped, split_rows, within_length
+from .files import TextTask, account, shipped, split_rows, within_length
 from .vocabulary import END_MARK, GAP, UNKNOWN, choose_words, encode_rows, tokens_of
 
 MOST_WORDS = 5000
 SENTENCE = 40  # characters; texts that are longer on average are cut into words
 
 
-class Pairs(FileTask):
+class Pairs(TextTask):
     shape = "translate"
     score_name = N_("exact matches")
     data_settings = ("columns", "tokens", "length")
@@ -58,24 +57,12 @@ class Pairs(FileTask):
         return right & (batch.y != UNKNOWN).all(axis=0), asked
 
     def read(self, text: str) -> Array:
-        return vocabulary.encode(tokenize(text.strip(), self.facts["tokens"]), self._numbers)
-
-    def tokens(self, x: Array) -> list[str]:
-        return [vocabulary.visible(self.words[symbol]) for symbol in x]
-
-    def write(self, x: Array) -> str:
-        return self._joint.join(self.words[symbol] for symbol in x)
+        return vocabulary.encode(tokenize(text.strip(), self.facts["tokens"]), self.numbers)
 
     def spell(self, symbols: Array) -> str:
-        return self._joint.join(self.labels[symbol] for symbol in symbols)
-
-    @property
-    def _joint(self) -> str:
-        return "" if self.facts["tokens"] == "char" else " "
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return vocabulary.numbering(self.words)
+        return vocabulary.joint(self.facts["tokens"]).join(
+            self.labels[symbol] for symbol in symbols
+        )
 
 
 def _ubbi_dubbi() -> Texts:

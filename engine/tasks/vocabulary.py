@@ -9,10 +9,11 @@ import numpy as np
 
 from ..data.reading import Reading
 from ..learning import Array
+from ..recurrent.shapes import END
 from .examples import Sequences
 
 END_MARK, UNKNOWN_MARK = "⟨end⟩", "⟨?⟩"  # no tokeniser gives either
-END, UNKNOWN = 0, 1
+UNKNOWN = END + 1
 GAP = "\0"  # between the tokens of a row, which is much smaller as one string than as a list
 
 # Hangul, kana, Chinese characters and Thai, where spaces do not mark small enough units.
@@ -55,6 +56,11 @@ def encode_rows(rows: Sequence[str], words: Sequence[str]) -> Sequences:
 
 def tokens_of(rows: Iterable[str]) -> Iterable[list[str]]:
     return (row.split(GAP) for row in rows)
+
+
+def joint(kind: str) -> str:
+    """What goes between tokens when they are written out."""
+    return "" if kind == "char" else " "
 
 
 def visible(token: str) -> str:

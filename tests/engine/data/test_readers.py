@@ -100,6 +100,17 @@ def test_stray_quotes_between_tabs_swallow_no_rows():
     assert found.texts == texts
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "text",
+    ["Well; it was long, and dull", "A line, and; more\n" * 2000 + "End"],
+    ids=["short", "long"],
+)
+def test_separators_inside_every_text(text, separator):
+    rows = [["label", "text"]] + [[at % 2, f"Take {at}: {text}"] for at in range(6)]
+    assert read_labelled(delimited(rows, separator)).texts == [row[1] for row in rows[1:]]
+
+
 def test_all_that_is_left_out_is_noted_with_its_row():
     found = read_labelled(
         file("Title\nid,document,label\n1,good,1\n2,,0\n3,bad,0.0\n4,fine,1\nTotal,,2")
