@@ -15,7 +15,15 @@ PRESETS = [
         ),
         Corpus,
         Word2VecSettings,
-        {"corpus": "toy", "dim": 2, "window": 15, "negatives": 1, "subsample": 0, "epochs": 10},
+        {
+            "corpus": "toy",
+            "dim": 2,
+            "window": 10,
+            "negatives": 1,
+            "subsample": 0,
+            "lr": 0.005,
+            "epochs": 6,
+        },
     ),
     Preset(
         "word2vec",
@@ -26,6 +34,6 @@ PRESETS = [
         ),
         Corpus,
         Word2VecSettings,
-        {},
+        {"corpus": "all"},
     ),
 ]

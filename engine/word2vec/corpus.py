@@ -1,6 +1,7 @@
 """The text that word2vec learns from: shipped, generated or the user's own."""
 
 import lzma
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -22,7 +23,8 @@ from .settings import Word2VecSettings
 from .toy import toy_text
 
 BOOKS = ("austen", "shakespeare", "dictionary")
-SHORT_TEXT = 100_000  # words, times epochs
+SHORT_TEXT = 100_000  # words
+LINE_START = re.compile(r"(.{1,180}\S{0,40}).*")  # enough to show, ending with a whole word
 
 
 class Report(BaseModel):
@@ -146,12 +148,12 @@ class Corpus(Task):
             notes.append(_("This text is short for word2vec. More epochs may help."))
         return notes
 
-    def sentence(self, number: int, longest: int = 16) -> Array:
-        """The word ids of a training sentence, or of the start of a long one."""
-        starts = np.flatnonzero(np.append(BREAK, self.text[:100_000])[:-1] == BREAK)
-        start = starts[number % len(starts)]
-        ids = np.append(self.text[start : start + longest], BREAK)
-        return ids[: np.argmax(ids == BREAK)]
+    def sentence(self, number: int, size: int, longest: int = 14) -> Array:
+        """The start of a training sentence, in the `size` commonest words. Empty if none is."""
+        text = self.text[:5000]
+        text = reading.tidy(text[text < size])
+        sentences = np.split(text, np.flatnonzero(text == BREAK)[:-1] + 1)
+        return sentences[number % len(sentences)][:-1][:longest]
 
 
 def counts_only_loss(counts: Array, settings: Word2VecSettings) -> float:
@@ -166,7 +168,7 @@ def _texts(settings: Word2VecSettings, data: Source | None, report: Report) -> I
     """One text at a time, so that none stays in memory after it is read."""
     for text in [decode(data)] if data is not None else _shipped(settings):
         if not report.first_lines:
-            lines = [piece[1][:200] for piece in islice(reading.PIECE.finditer(text), 5)]
+            lines = [line[1] for line in islice(LINE_START.finditer(text, 0, 100_000), 5)]
             report.first_lines = [(x, tokenize(x, settings.tokens or "word")) for x in lines]
         yield text
 

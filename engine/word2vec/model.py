@@ -43,7 +43,7 @@ class Word2Vec(Learner):
         # The input vectors start small and random, the output vectors at zero.
         self.state = np.zeros(self.parameters, np.float32)
         rng = np.random.default_rng(settings.seed)
-        self.table[:, IN] = (2 * rng.random((V, D), np.float32) - 1) / D
+        self.table[:, IN] = (2 * rng.random((V, D), np.float32) - 1) / max(D, 20)
 
         self.sampler = UnigramSampler(corpus.counts, settings.power)
         self.keep = keep_probabilities(corpus.counts, settings.subsample)

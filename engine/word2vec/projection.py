@@ -81,6 +81,7 @@ class Atlas:
         if vectors.shape[1] > 2:
             projection = pca(directions := unit(vectors))
             points, kept = projection(directions), projection.variance_kept
+            points /= points.std() or 1  # so that the map keeps its size too
             if self._maps:
                 points = align(points, self._maps[-1])
         self._maps.append(points)

@@ -1,0 +1,98 @@
+import re
+
+import numpy as np
+import pytest
+
+from gatelab.ui.charts.word_labels import LETTER, LINE, _pixel_size, word_labels
+from support.boards import Frame, seat_for
+
+
+@pytest.fixture(scope="module")
+def toy():
+    return seat_for("word2vec-toy")
+
+
+@pytest.fixture(scope="module")
+def austen():
+    return seat_for("word2vec", corpus="austen", dim=8, epochs=1)
+
+
+def points(chart):
+    crowd = chart["data"][0]
+    return dict(zip(crowd["customdata"], zip(crowd["x"], crowd["y"])))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"language": "ko"}, {"model": "cbow", "dim": 5}, {"lr": 1e9}, {"tokens": "char"}],
+)
+def test_every_tab_draws_at_the_start_and_at_the_end(settings):
+    seat = seat_for("word2vec-toy", epochs=1, **settings)
+    for place, picture in (0, "sides"), (seat.last, "3d"), (seat.last, "tsne"):
+        seat.go_to(place)
+        frame = Frame(seat, every_tab=True, picture=picture)
+        assert {"map", "update", "sampler", f"explore-{picture}", "analogy"} <= set(frame.figures)
+
+
+def test_two_dimensions_are_plotted_as_they_are(toy):
+    vectors = toy.jobs[0].run.vectors
+    for word, point in points(Frame(toy).figures["map"]).items():
+        np.testing.assert_allclose(point, vectors[word], atol=2e-3)
+
+
+def test_the_analogy_ranks_its_answers_and_says_what_it_left_out(toy):
+    text = Frame(toy, tab="analogy").text
+    assert "king − man + woman ≈ queen" in text and "three given words are left out" in text
+
+
+@pytest.mark.parametrize(
+    "view", [{"word": "quean"}, {"follow": "quean"}, {"tab": "analogy", "b": "quean"}]
+)
+def test_an_unknown_word_gets_near_spellings(toy, view):
+    assert "Near spellings: queen" in Frame(toy, **view).text
+
+
+def test_typed_markup_stays_text(toy):
+    frame = Frame(toy, every_tab=True, word="<s>x", follow="<s>x", a="<s>x", across="<s>x y")
+    assert "<s>x" not in frame.html and frame.text.count("“<s>x” is not in the vocabulary") >= 4
+
+
+def test_one_update_shows_the_runs_own_dot_product(toy):
+    run = toy.jobs[0].run
+    centre, true = run.task.text[:2]
+    score = run.vectors.inputs[centre] @ run.vectors.outputs[true]
+    text = Frame(toy, tab="update", pair=0).text
+    assert f"{run.task.words[true]}true: pull{score:+.2f} →" in text
+    assert f"A full softmax would take {len(run.task.words)}," in text
+    before, after = re.search(r"Total([\d.]+) → ([\d.]+)", text).groups()
+    assert float(after) < float(before)
+
+
+def test_the_slider_changes_the_draws(toy):
+    text, expected, drawn = Frame(toy, tab="sampler", power=0).figures["sampler"]["data"]
+    assert text["y"][0] > 2 * text["y"][-1]
+    np.testing.assert_allclose(expected["y"], 1 / len(toy.jobs[0].run.task.words))
+    np.testing.assert_allclose(drawn["y"], expected["y"], rtol=0.03)
+
+
+def test_rare_words_are_found_at_the_end_and_missed_openly_before(austen):
+    run = austen.jobs[0].run
+    rare = run.task.words[3000]
+    assert run.vectors.most_similar(rare)[0].word in Frame(austen, word=rare).text
+    assert "too rare to be on the map" in Frame(austen, follow=rare).text
+    austen.go_to(5)
+    assert "Only the 2,000 commonest words" in Frame(austen, word=rare).text
+    austen.go_to(austen.last)
+
+
+def test_labels_never_overlap():
+    cloud = np.random.default_rng(0).normal(size=(2000, 2))
+    words = [f"word{k}" for k in range(2000)]
+    named, pixel = word_labels(cloud, words, {})[1], _pixel_size(cloud, 430)
+    boxes = []
+    for x, y, text, side in zip(*(named[key] for key in ("x", "y", "text", "textposition"))):
+        left = x / pixel - len(text) * LETTER * side.endswith("left")
+        boxes.append((left, left + len(text) * LETTER, y / pixel))
+    assert len(boxes) > 20
+    for k, (left, right, y) in enumerate(boxes):
+        assert all(right <= a or b <= left or abs(y - z) > LINE - 1 for a, b, z in boxes[:k])

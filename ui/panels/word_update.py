@@ -1,0 +1,196 @@
+"""Negative sampling slowed down: one update on one pair, and the sampler that feeds it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import _, shorten
+from gatelab.engine.word2vec.blocks import nearness
+from gatelab.engine.word2vec.sampler import UnigramSampler
+from gatelab.engine.word2vec.update import Moment, one_update
+from gatelab.ui.charts.style import GREY, faded
+from gatelab.ui.charts.word_maps import INPUT
+from gatelab.ui.charts.word_update import HEIGHT, PULL, PUSH, sampler_chart, update_chart
+from gatelab.ui.live.controls import button, play_button, slider
+from gatelab.ui.live.html import (
+    Html,
+    bar,
+    coloured,
+    join,
+    note,
+    row,
+    say,
+    strip,
+    table,
+    tag,
+    warning,
+)
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.word_state import partial_note, vectors_of
+
+DRAWS = 1_000_000
+BARS = 24
+LARGE = 10**6  # a bound for counters in the view
+
+
+class Pair(NamedTuple):
+    """Places in a sentence."""
+
+    centre: int
+    askers: list[int]
+    true: int
+
+
+def single_update(scene: Scene) -> Html:
+    vectors, settings = vectors_of(scene), scene.settings
+    number, draw = scene.number("sentence", 0, LARGE), scene.number("draw", 0, LARGE)
+    ids = scene.task.sentence(number, len(vectors))
+    if len(ids) < 2:
+        return warning(_("No sentence is made of the commonest words. Train to the end first."))
+    pairs = _pairs(len(ids), settings.window, settings.model)
+    at = scene.number("pair", 0, len(pairs) - 1, len(pairs) // 2)
+    rate = scene.real("rate", 0.05, 1, 0.3 if settings.dim > 2 else 0.6)
+    pair, words = pairs[at], [vectors.words[k] for k in ids]
+
+    rng = np.random.default_rng([number, at, draw])
+    negatives = UnigramSampler(vectors.counts, settings.power).draw(settings.negatives, rng)
+    shares = nearness(np.array(pair.askers) - pair.true, settings.window)
+    true = ids[pair.true]
+    moments = one_update(vectors, ids[pair.askers], shares / shares.sum(), true, negatives, rate)
+    asker = words[pair.centre] if settings.model == "skipgram" else _("mean of the neighbours")
+    names = [asker, *(vectors.words[k] for k in (true, *negatives))]
+
+    frames = [{"pair": k} for k in [*range(at + 1, len(pairs))] or range(len(pairs))]
+    controls = bar(
+        play_button(_("Slide the window"), frames, 1.2),
+        button(_("Next pair"), frames[0]),
+        button(_("Another sentence"), {"sentence": number + 1, "pair": None}),
+        button(_("Draw again"), {"draw": draw + 1}),
+        slider(_("Rate, enlarged to be seen"), "rate", rate, 0.05, 1, 0.05),
+    )
+    chart = scene.chart("update", update_chart(*moments, names), HEIGHT, _("One update"))
+    legend = _("Dots are before and arrowheads after. The run itself is not changed.")
+    return join(
+        controls,
+        _sentence(words, pairs, at, settings.window),
+        row(
+            join(chart, note(legend)),
+            join(_answers(*moments, names), _work(scene)),
+            widths=(1, 1.25),
+        ),
+        partial_note(scene, vectors),
+    )
+
+
+def sampler(scene: Scene) -> Html:
+    counts, draw = scene.task.counts, scene.number("draw", 0, LARGE)
+    low, high = scene.settings.bounds("power")
+    power = scene.real("power", low, high, scene.settings.power)
+    chooser = UnigramSampler(counts, power)
+    drawn = scene.remember(
+        ("draws", power, draw),
+        lambda: np.bincount(chooser.draw(DRAWS, draw), minlength=len(counts)) / DRAWS,
+    )
+    shares, ranks = counts / counts.sum(), _spread_ranks(len(counts))
+    words = [shorten(scene.task.words[k], 16) for k in ranks]
+    chart = sampler_chart(words, shares[ranks], chooser.probabilities[ranks], drawn[ranks], power)
+    half = len(counts) // 2
+    summary = _(
+        "“{word}” is {share:.1%} of the text and {drawn:.1%} of {draws:,} draws. The rarer half "
+        "of the vocabulary is {rare_share:.1%} of the text and {rare_drawn:.1%} of the draws.",
+        word=words[0],
+        share=shares[0],
+        drawn=drawn[0],
+        draws=DRAWS,
+        rare_share=shares[half:].sum(),
+        rare_drawn=drawn[half:].sum(),
+    )
+    controls = bar(
+        slider(_("Power"), "power", power, low, high, 0.05),
+        button(_("Draw again"), {"draw": draw + 1}),
+        note(_("The run trains with the power {power:g}.", power=scene.settings.power)),
+    )
+    return join(
+        controls, scene.chart("sampler", chart, 390, _("The sampler"), 560), strip(say(summary))
+    )
+
+
+def _pairs(length: int, window: int, model: str) -> list[Pair]:
+    pairs = []
+    for centre in range(length):
+        near = [k for k in range(length) if 0 < abs(k - centre) <= window]
+        if model == "skipgram":
+            pairs += [Pair(centre, [centre], k) for k in near]
+        else:
+            pairs.append(Pair(centre, near, centre))
+    return pairs
+
+
+def _sentence(words: list[str], pairs: list[Pair], at: int, window: int) -> Html:
+    """The window is shaded by nearness. A click on a word makes it the centre."""
+    pair, firsts = pairs[at], {pair.centre: k for k, pair in reversed(list(enumerate(pairs)))}
+    buttons = []
+    for k, word in enumerate(words):
+        colour = PULL if k == pair.true else INPUT if k in pair.askers else None
+        weight = 1 if k == pair.centre else float(nearness(np.array(k - pair.centre), window))
+        style = f"background:rgba(240,200,60,{0.3 * weight:.2f})"
+        style += (
+            f";outline:3px solid {colour};font-weight:700"
+            if colour
+            else f";border-color:{faded(GREY, 0.15)}"
+        )
+        buttons.append(button(shorten(word, 20), {"pair": firsts[k]}, style=style))
+    return bar(buttons)
+
+
+def _answers(before: Moment, after: Moment, names: list[str]) -> Html:
+    def change(old: float, new: float, sign: str = "") -> str:
+        return f"{old:{sign}.2f} → {new:{sign}.2f}"
+
+    rows = []
+    for k, word in enumerate(names[1:]):
+        role, colour = (_("true: pull"), PULL) if k == 0 else (_("negative: push"), PUSH)
+        if k and word == names[1]:
+            role, colour = _("the true word: skipped"), GREY
+        rows.append(
+            [
+                coloured(shorten(word, 16), colour),
+                role,
+                change(before.scores[k], after.scores[k], "+"),
+                change(before.probabilities[k], after.probabilities[k]),
+                change(before.losses[k], after.losses[k]),
+            ]
+        )
+    rows.append([_("Total"), "", "", "", change(before.losses.sum(), after.losses.sum())])
+    header = [_("Output"), "", _("dot product"), _("sigmoid σ"), _("loss")]
+    return join(
+        say(coloured(_("“{word}” asks each word: are you my neighbour?", word=names[0]), INPUT)),
+        table(header, rows),
+        note(_("The loss is −log σ for the true word, and −log (1 − σ) for a negative.")),
+    )
+
+
+def _work(scene: Scene) -> Html:
+    V, asked = len(scene.task.words), scene.settings.negatives + 1
+    sentence = _(
+        "This took {asked} dot products. A full softmax would take {size:,}, one for each word "
+        "of the vocabulary: {ratio:,.1f} times the work.",
+        asked=asked,
+        size=V,
+        ratio=V / asked,
+    )
+    bars = [
+        tag(
+            "div",
+            style=f"width:max(2px,{share:.2%});height:0.4rem;margin:3px 0;background:{colour}",
+        )
+        for share, colour in ((asked / max(V, asked), INPUT), (V / max(V, asked), GREY))
+    ]
+    return strip(say(sentence), bars)
+
+
+def _spread_ranks(size: int) -> Array:
+    """The commonest words, then ever larger strides down to the rarest."""
+    count = min(size, BARS)
+    return np.maximum(np.geomspace(1, size, count).round().astype(int) - 1, np.arange(count))
