@@ -1,6 +1,6 @@
-"""word2vec side by side with gensim: speed, quality, scaling and queries, as Markdown tables.
+"""word2vec side by side with gensim: speed, quality, scaling and the page, as Markdown tables.
 
-    python -m benchmarks.word2vec BENCH_FOLDER [speed|quality|scaling|queries]
+    python -m benchmarks.word2vec BENCH_FOLDER [speed|quality|scaling|queries|page]
 
 The folder holds ptb.train.txt, men.txt and analogies.txt. Both sides read the same file, already
 cut into words and with its lines shuffled, and use one thread and the same settings. gensim trains
@@ -10,10 +10,10 @@ on lists in memory, its fast way. gatelab's held-out passages are not counted in
 import argparse
 import lzma
 import resource
-import sys
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean, median
@@ -197,10 +197,34 @@ def queries() -> None:
     table(f"Queries at {len(words):,} words", ["Query", "ms"], rows)
 
 
+def page() -> None:
+    """The shipped texts in Chromium: 2,000 words on the map, and over 30,000 to search."""
+    from benchmarks.app import running_app, running_chromium
+    from benchmarks.page import opened, timed
+
+    rows = []
+    with running_app() as app, running_chromium() as browser:
+        tab = opened(browser, app, "word2vec?preset=word2vec")
+        for name in "While training", "Replaying":
+            tab.page.evaluate("probe.frames = []")
+            tab.button("Train").click()
+            frames = tab.settle().page.evaluate("probe.frames")
+            rate = 1000 * (len(frames) - 1) / (frames[-1] - frames[0])
+            rows.append([name, f"{rate:.1f} frames/s"])
+        for name, key in ("Map", "word"), ("Explore", "word"), ("Analogy", "b"):
+            box = tab.show(name).page.locator(f"[data-key={key}]")
+            words = ["prince", "father", "uncle", "duke", "boy", "son", "lord"]
+            took = median(timed(tab, partial(box.fill, word)) for word in words)
+            rows.append([f"A new word under {name}", f"{took:.0f} ms"])
+    table("The page", ["What", "Measured"], rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("bench", type=Path)
-    parser.add_argument("part", nargs="?", choices=["speed", "quality", "scaling", "queries"])
+    parser.add_argument(
+        "part", nargs="?", choices=["speed", "quality", "scaling", "queries", "page"]
+    )
     arguments = parser.parse_args()
     bench, part = arguments.bench, arguments.part
     with tempfile.TemporaryDirectory() as scratch:
@@ -214,7 +238,9 @@ def main() -> None:
             scaling(bench, Path(scratch))
         if part in (None, "queries"):
             queries()
+        if part in (None, "page"):
+            page()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -34,6 +34,6 @@ PRESETS = [
         ),
         Corpus,
         Word2VecSettings,
-        {"corpus": "all"},
+        {"corpus": "all", "dim": 50},
     ),
 ]

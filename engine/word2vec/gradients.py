@@ -33,7 +33,7 @@ def skipgram(table: Array, stretch: Stretch, negatives: Array, K: int) -> Gradie
     yes = ask(_blocks(h), spans(vectors, window)[:, :, OUT], YES, band)
     counted = differs(spans(stretch.words, window), negatives.repeat(GROUP // BLOCK, axis=0))
     weights = (band * (K / S) @ counted).reshape(groups, GROUP, S)
-    no = ask(h.reshape(groups, GROUP, -1), _outputs(table, negatives), NO, weights)
+    no = ask(h.reshape(groups, GROUP, -1), table[negatives, OUT], NO, weights)
 
     dwords = np.empty_like(vectors[window:-window])
     np.add(yes.dh.reshape(h.shape), no.dh.reshape(h.shape), out=dwords[:, IN])
@@ -52,7 +52,7 @@ def cbow(table: Array, stretch: Stretch, negatives: Array, K: int) -> Gradients:
     yes = ask(h, _blocks(vectors[window:-window, OUT]), YES, own)
     counted = differs(_dealt(stretch.grouped), negatives)
     weights = counted * _dealt(tables.paired.take(rows.ravel()) * (K / S))[:, :, None]
-    no = ask(_dealt(h.reshape(-1, D)), _outputs(table, negatives), NO, weights)
+    no = ask(_dealt(h.reshape(-1, D)), table[negatives, OUT], NO, weights)
 
     dh = np.empty((len(vectors), D), table.dtype)
     dh[:window] = dh[-window:] = 0
@@ -81,10 +81,6 @@ def _blocks(rows: Array) -> Array:
 def _dealt(rows: Array) -> Array:
     """Rows dealt into groups like cards, as the means of next-door words are much alike."""
     return rows.reshape(GROUP, -1, *rows.shape[1:]).swapaxes(0, 1)
-
-
-def _outputs(table: Array, ids: Array) -> Array:
-    return table[ids, OUT]
 
 
 def _gather(yes: Answers, no: Answers, pairs: Array, dwords: Array) -> Gradients:

@@ -39,7 +39,8 @@ def ask(h: Array, rows: Array, truth: int, weights: Array) -> Answers:
     losses = weights * np.maximum(np.log1p(odds), wrong)  # −log σ(truth × score)
 
     dscores = weights * -truth * odds / (1 + odds)  # σ(score) − 1 for yes, σ(score) for no
-    return Answers(scores, losses, dh=dscores @ rows, drows=dscores.mT @ h)
+    dh = np.matmul(dscores, rows, out=np.empty_like(h))  # laid out like h, which adds up faster
+    return Answers(scores, losses, dh, drows=dscores.mT @ h)
 
 
 def differs(true: Array, negatives: Array) -> Array:

@@ -22,7 +22,7 @@ MAX_PARAMETERS = 100_000_000
 SNAPSHOT_WORDS = 2000
 MAX_UPDATE = 2048  # centre words
 MAX_CROWDING = 5.0
-UPDATES_A_STEP = 8
+UPDATES_A_STEP = 2.95  # just under 3, since subsampling keeps more words in some steps
 
 
 class Word2Vec(Learner):
@@ -49,7 +49,7 @@ class Word2Vec(Learner):
         self.keep = keep_probabilities(corpus.counts, settings.subsample)
         kept = corpus.counts * self.keep
         self.update_size = update_size(kept / kept.sum(), self.sampler.probabilities, settings)
-        kept_share = max(kept.sum() / corpus.counts.sum(), 0.1)
+        kept_share = max(kept.sum() / len(corpus.text), 0.1)
         step_words = UPDATES_A_STEP * self.update_size / kept_share
         step_words = min(step_words, max(len(corpus.text) / 40, 64))  # enough steps to watch
         self.steps_an_epoch = ceil(len(corpus.text) / step_words)

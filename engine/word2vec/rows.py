@@ -26,7 +26,7 @@ def sum_by_id(ids: Array, rows: Array) -> tuple[Array, Array]:
     """Each distinct id, and the sum of its rows. Several times faster than `np.add.at`.
 
     The rows are dealt into layers: every id's first row, then the second rows, and so on. With
-    the most repeated ids in front, each layer is added to the first in one slice.
+    the most repeated ids in front, each layer is added to the sums in one slice.
     """
     keys = np.sort(ids.astype(np.int64) << 32 | np.arange(len(ids)))  # by id, then by place
     ids, places = keys >> 32, keys & 0xFFFFFFFF
@@ -34,11 +34,9 @@ def sum_by_id(ids: Array, rows: Array) -> tuple[Array, Array]:
     counts = edges[1:] - edges[:-1]
     starts = np.sort(-counts << 32 | edges[:-1]) & 0xFFFFFFFF  # most repeated first
 
-    sizes = len(counts) - np.bincount(counts).cumsum()[:-1]  # of the layers
-    offsets = sizes.cumsum() - sizes
-    layer = np.arange(len(sizes)).repeat(sizes)
-    dealt = rows.take(places[starts[np.arange(len(ids)) - offsets[layer]] + layer], axis=0)
-    for offset, size in zip(offsets[1:].tolist(), sizes[1:].tolist()):
-        sums = dealt[:size]
-        sums += dealt[offset : offset + size]
-    return ids[starts], dealt[: len(starts)]
+    sums = rows.take(places[starts], axis=0)
+    sizes = len(counts) - np.bincount(counts).cumsum()[1:-1]  # of the layers after the first
+    for layer, size in enumerate(sizes.tolist(), 1):
+        front = sums[:size]
+        front += rows.take(places[layer:][starts[:size]], axis=0)
+    return ids[starts], sums

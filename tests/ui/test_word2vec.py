@@ -1,9 +1,12 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from gatelab import engine
 from gatelab.ui.charts.word_labels import LETTER, LINE, _pixel_size, word_labels
+from gatelab.ui.server.jobs import Job
 from support.boards import Frame, seat_for
 
 
@@ -96,3 +99,14 @@ def test_labels_never_overlap():
     assert len(boxes) > 20
     for k, (left, right, y) in enumerate(boxes):
         assert all(right <= a or b <= left or abs(y - z) > LINE - 1 for a, b, z in boxes[:k])
+
+
+@pytest.mark.parametrize("text", ["a b", "<s> **x** =1+1 the dog and the cat", "x " * 300 + "y"])
+@pytest.mark.parametrize("model", ["skipgram", "cbow"])
+def test_every_tab_draws_for_a_tiny_text(toy, text, model):
+    run = engine.train("word2vec", engine.Source("t", text.encode()), min_count=1, model=model)
+    seat = replace(toy, jobs=[Job(run)])
+    seat.go_to(seat.last)
+    for picture in "pca", "3d", "tsne", "sides":
+        frame = Frame(seat, every_tab=True, picture=picture)
+        assert {"map", "update", "sampler", "axes", f"explore-{picture}"} <= set(frame.figures)

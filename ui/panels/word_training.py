@@ -22,7 +22,7 @@ FOLLOWED = (("king", "queen", "red", "yellow", "feel", "think"), *ANALOGY.values
 
 
 def word_progress(scene: Scene) -> Html:
-    return row(_loss_card(scene), _speed_card(scene), _verdict_card(scene), widths=(1.1, 0.8, 1.3))
+    return row(_loss_card(scene), _speed_card(scene), _verdict_card(scene), widths=(1.4, 1, 1.6))
 
 
 def moving_map(scene: Scene) -> Html:
@@ -88,7 +88,9 @@ def _loss_card(scene: Scene) -> Html:
     ends = [0, scene.run.steps], [task.baseline] * 2
     chart["data"].insert(0, line(*ends, _(task.baseline_name), GREY, 1.5, "dot", showlegend=False))
     chart["layout"]["yaxis"]["rangemode"] = "normal"  # most of the loss can never be learnt away
-    chart["layout"]["yaxis"]["autorangeoptions"] = {"include": [task.baseline * 0.9]}
+    chart["layout"]["yaxis"]["autorangeoptions"] = {
+        "include": [task.baseline * 0.9, task.baseline * 1.1]
+    }
     title = _("Loss for each pair")
     return card(title, scene.chart("loss", chart, 88, title))
 
