@@ -5,10 +5,18 @@ from pathlib import Path
 import streamlit as st
 
 from gatelab.engine.messages import GatelabError, _
-from gatelab.ui.lessons.files import Lesson, Place, find_place, lesson_files, read_lesson, said
-from gatelab.ui.lessons.steps import open_step
+from gatelab.ui.lessons.files import Place, find_place, lesson_files, read_lesson, said
+from gatelab.ui.lessons.steps import finished, open_step
 from gatelab.ui.session import as_plain, session
 from gatelab.ui.sharing import projector_switch
+
+COLUMNS = 4
+COLOURS = ("blue", "green", "orange", "violet")
+STYLE = """<style>
+[data-testid="stMain"] :is(p, h3) { word-break: keep-all; }
+[class*="st-key-answer"] button { justify-content: start; padding: 0.8rem 1.1rem; }
+[class*="st-key-answer"] button * { justify-content: start; text-align: left; font-size: 1.1rem; }
+</style>"""
 
 options = session().options
 
@@ -18,38 +26,50 @@ def go_to(place: Place) -> None:
 
 
 def question(place: Place) -> None:
-    count = _("question {number} of {count}", number=place.number, count=len(place.lesson.steps))
-    st.caption(as_plain(f"{said(place.lesson.title)} · {count}"))
+    count = len(place.lesson.steps)
+    where = _("question {number} of {count}", number=place.number, count=count)
+    st.space()
+    st.progress(place.number / count, as_plain(f"{said(place.lesson.title)} · {where}"))
     st.subheader(as_plain(said(place.step.question)), anchor=False)
-    st.write(_("Predict first. The real page then opens, and your own run gives the answer."))
+    st.caption(_("Predict first. The real page then opens, and your own run gives the answer."))
     for guess, answer in enumerate(place.step.answers, 1):
-        if st.button(as_plain(said(answer.text)), key=f"answer{guess}", width=640):
+        if st.button(as_plain(said(answer.text)), key=f"answer{guess}", width="stretch"):
             open_step(place._replace(guess=guess))
     st.button(_("All lessons"), type="tertiary", on_click=options.pop, args=("lesson", None))
 
 
 def contents() -> None:
     st.subheader(_("Predict, train, and see who was right"), anchor=False)
-    files = list(lesson_files().items())
-    for first in range(0, len(files), 4):
-        for column, (name, path) in zip(st.columns(4), files[first : first + 4]):
-            with column.container(border=True, height="stretch"):
-                lesson_card(name, path)
+    for k, (name, path) in enumerate(lesson_files().items()):
+        if k % COLUMNS == 0:
+            columns = st.columns(COLUMNS)
+        with columns[k % COLUMNS].container(border=True, height="stretch"):
+            lesson_card(k + 1, name, path)
+        if k % COLUMNS == COLUMNS - 1:
+            st.space("xxsmall")
 
 
-def lesson_card(name: str, path: Path) -> None:
+def lesson_card(number: int, name: str, path: Path) -> None:
     try:
-        lesson: Lesson = read_lesson(path)
+        lesson = read_lesson(path)
     except GatelabError as error:
         st.error(as_plain(error))
         return
-    st.markdown(f"**{as_plain(said(lesson.title))}**")
+    done, colour = name in finished(), COLOURS[(number - 1) % len(COLOURS)]
+    heading = f":{colour}[{number}{' ✓' * done}]&ensp;{as_plain(said(lesson.title))}"
+    st.markdown(f"##### {heading}", anchors=False)
     st.markdown(as_plain(said(lesson.about)))
     st.space("stretch")
-    label = _("Start ({minutes} min)", minutes=lesson.minutes)
-    st.button(label, key=f"start.{name}", on_click=go_to, args=(Place(name, lesson, 1),))
+    st.button(
+        _("Start ({minutes} min)", minutes=lesson.minutes),
+        key=f"start.{name}",
+        type="secondary" if done else "primary",
+        on_click=go_to,
+        args=(Place(name, lesson, 1),),
+    )
 
 
+st.html(STYLE)
 with st.sidebar:
     projector_switch()
 session().query = {}
@@ -63,6 +83,7 @@ except GatelabError as error:
     del options["lesson"]
 st.query_params.from_dict(options)
 if under_way:
-    question(under_way)
+    with st.container(horizontal_alignment="center"), st.container(width=760):
+        question(under_way)
 else:
     contents()

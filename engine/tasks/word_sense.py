@@ -22,7 +22,10 @@ WORDS = {
         *("그", "작은", "우리", "오늘", "거기", "또", "그리고", "정말"),
     ),
 }
-TAGS = {"en": ("other", "season", "coil", "water"), "ko": ("기타", "과일", "선박", "신체")}
+TAGS = {
+    "en": (N_("other"), N_("season"), N_("coil"), N_("water")),
+    "ko": ("기타", "과일", "선박", "신체"),
+}
 AMBIGUOUS, CUE, FILLER = 0, 1, 7
 OTHER = 0
 

@@ -1,10 +1,10 @@
 """The lesson's strip above a real page: the prediction, and then what the run did."""
 
-from typing import Any
+from copy import copy
 
 from gatelab.engine.messages import _
 from gatelab.ui.lessons.facts import Facts
-from gatelab.ui.lessons.files import Place, find_place, said
+from gatelab.ui.lessons.files import Place, Step, find_place, said
 from gatelab.ui.live.controls import Panel, guarded
 from gatelab.ui.live.html import Html, bar, join, say, tag
 from gatelab.ui.live.scene import Scene
@@ -19,27 +19,33 @@ def banner(scene: Scene) -> Html | None:
     if not place or not place.guess or place.step.opens().choice.preset != scene.run.preset.name:
         return None
     step = place.step
-    guess = _("You predicted: {answer}", answer=said(step.answers[place.guess - 1].text))
     if step.train and not scene.at_end:
+        guess = _("You predicted: {answer}", answer=said(step.answers[place.guess - 1].text))
         sentences = say(said(step.question), " ", guess, " ", tag("b", _("Now press Train.")))
         return _strip(sentences, tag("button", _("Leave the lesson"), data_ask="leave"))
-    is_last = place.number == len(place.lesson.steps)
-    onward = _("Finish the lesson") if is_last else _("Next question")
-    return _strip(_reveal(scene, place), tag("button", onward, data_ask="next", cls="chosen"))
+    onward = _("Finish the lesson") if place.is_last else _("Next question")
+    revealed = guarded(lambda scene: _reveal(scene, place), scene)
+    return _strip(revealed, tag("button", onward, data_ask="next", cls="chosen"))
 
 
-def right_answer(place: Place, facts: Facts) -> int | None:
-    return next((k for k, one in enumerate(place.step.answers, 1) if one.holds(facts)), None)
+def facts_of(scene: Scene, step: Step) -> Facts:
+    """Of the learner's run, but as the step asks about it, wherever they have clicked since."""
+    asked = copy(scene)
+    asked.view = step.opens(scene.settings.language).view
+    if not step.train:
+        asked.place, asked.at_end = 0, False
+        for cached in ("history", "network"):
+            vars(asked).pop(cached, None)
+    return Facts(asked)
 
 
 def _reveal(scene: Scene, place: Place) -> Html:
-    step = place.step
-    facts = Facts(scene, step.opens().view)
-    right = right_answer(place, facts)
+    step, facts = place.step, facts_of(scene, place.step)
+    right = next((k for k, answer in enumerate(step.answers, 1) if answer.holds(facts)), None)
     if right is None:
         outcome = _("None of the answers fits your run.")
     elif right == place.guess:
-        outcome = _("As you predicted: {answer}", answer=said(step.answers[right - 1].text))
+        outcome = "✓ " + _("As you predicted: {answer}", answer=said(step.answers[right - 1].text))
     else:
         outcome = _("Your run says otherwise: {answer}", answer=said(step.answers[right - 1].text))
     unusual = _("With the lesson's own settings it comes out differently.")
@@ -47,5 +53,5 @@ def _reveal(scene: Scene, place: Place) -> Html:
     return say(tag("b", outcome), " ", said(step.measured).format_map(facts), " ", why)
 
 
-def _strip(sentences: Html, button: Any) -> Html:
+def _strip(sentences: Html, button: Html) -> Html:
     return tag("div", bar(sentences, button), cls="strip lesson")

@@ -1,30 +1,160 @@
-"""What a lesson can measure on the learner's run, by name."""
+"""What a lesson can measure on the learner's run, by name. docs/teaching.md lists them."""
 
-from collections.abc import Callable
-from copy import copy
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from gatelab.engine.messages import GatelabError, _
-from gatelab.ui.live.scene import Scene
-from gatelab.ui.server.seats import View
+import numpy as np
 
-FACTS: dict[str, Callable[[Scene], Any]] = {
-    "score": lambda scene: scene.history[-1].score,
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import GatelabError, _, listing
+from gatelab.engine.recurrent.reach import gradient_by_distance
+from gatelab.engine.word2vec.vectors import Match
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.navigation import page_of
+from gatelab.ui.panels.belt import label_name
+from gatelab.ui.panels.contestants import Contestant, contestants
+from gatelab.ui.panels.story import sentence_trial
+from gatelab.ui.panels.trial import Trial, try_input, typed_input
+from gatelab.ui.panels.word_state import examples, picked_word, vectors_of
+
+Fact = Callable[[Scene], Any]
+SYMBOLS = "figochrzn"
+
+
+# A recurrent model on the view's input
+
+
+def _trial(scene: Scene) -> Trial:
+    opened = sentence_trial if page_of(scene.run.preset.name) == "inside" else try_input
+    return opened(scene, typed_input(scene)[0])
+
+
+def _values(symbol: str, scene: Scene) -> tuple[Array, int, int]:
+    """A gate or a state as steps x units, with the picked step and unit."""
+    trial = _trial(scene)
+    return getattr(trial.layer, symbol), trial.step - 1, trial.unit - 1
+
+
+def _here(symbol: str, scene: Scene) -> float:
+    values, step, unit = _values(symbol, scene)
+    return values[step, unit]
+
+
+def _elsewhere(symbol: str, scene: Scene) -> float:
+    values, step, unit = _values(symbol, scene)
+    return np.median(np.delete(values[:, unit], step))
+
+
+def _over_units(pick: Callable[[Array], float], symbol: str, scene: Scene) -> float:
+    values, step, _unit = _values(symbol, scene)
+    return pick(values[step])
+
+
+def _last_answer(scene: Scene) -> Array:
+    return _trial(scene).reading.answers[-1]
+
+
+def _answer(scene: Scene) -> str:
+    output = _trial(scene).reading.output
+    return label_name(scene, _last_answer(scene).argmax()) if isinstance(output, dict) else output
+
+
+# A race
+
+
+def _reach(contestant: Contestant) -> float:
+    """The median seed's gradient for the first input, relative to the last input's."""
+    place = len(contestant.steps) - 1
+    ends = [
+        gradient_by_distance(run.recurrent, run.snapshots[min(place, len(run.history) - 1)])[-1]
+        for run in contestant.runs
+    ]
+    return np.median(ends)
+
+
+OF_A_CONTESTANT: dict[str, Callable[[Contestant], float]] = {
+    "successes": lambda contestant: contestant.successes,
+    "score": lambda contestant: np.median(contestant.scores),
+    "parameters": lambda contestant: contestant.runs[0].learner.parameters,
+    "reach": _reach,
 }
 
 
-class Facts(dict[str, Any]):
-    """Measured when first asked for, on the learner's run but with the step's own view."""
+def _of_contestant(name: str, number: int, scene: Scene) -> float:
+    return OF_A_CONTESTANT[name](contestants(scene)[number - 1])
 
-    def __init__(self, scene: Scene, view: View) -> None:
-        self.scene = copy(scene)
-        self.scene.view = view
+
+# Word vectors
+
+
+def _neighbours(scene: Scene) -> list[Match]:
+    vectors = vectors_of(scene)
+    return vectors.most_similar(picked_word(scene), topn=len(vectors))
+
+
+def _analogy(scene: Scene) -> list[Match]:
+    vectors = vectors_of(scene)
+    a, b, c = (scene.text(key, word) for key, word in zip("abc", examples(scene)))
+    return vectors.analogy(a, b, c, len(vectors))
+
+
+def _rank(matches: Sequence[Match], scene: Scene) -> int:
+    return [match.word for match in matches].index(scene.text("target")) + 1
+
+
+NUMBERS: dict[str, Fact] = {
+    "score": lambda scene: scene.history[-1].score,
+    "baseline": lambda scene: scene.task.baseline,
+    "first_loss": lambda scene: scene.history[0].loss,
+    "loss": lambda scene: scene.history[-1].loss,
+    "held_out_loss": lambda scene: scene.history[-1].held_out_loss,
+    "parameters": lambda scene: scene.learner.parameters,
+    "inputs": lambda scene: len(_trial(scene).reading.x),
+    "outputs": lambda scene: len(_trial(scene).reading.written[:-1]),
+    "probability1": lambda scene: _last_answer(scene)[0],
+    "probability2": lambda scene: _last_answer(scene)[1],
+    "shown": lambda scene: abs(_here("h", scene) / _here("c", scene)),
+    **{symbol: partial(_here, symbol) for symbol in SYMBOLS},
+    **{f"{symbol}_elsewhere": partial(_elsewhere, symbol) for symbol in SYMBOLS},
+    **{f"{symbol}_lowest": partial(_over_units, np.min, symbol) for symbol in SYMBOLS},
+    **{f"{symbol}_highest": partial(_over_units, np.max, symbol) for symbol in SYMBOLS},
+    **{f"{symbol}_spread": partial(_over_units, np.ptp, symbol) for symbol in SYMBOLS},
+    **{
+        f"{name}{number}": partial(_of_contestant, name, number)
+        for name in OF_A_CONTESTANT
+        for number in (1, 2, 3)
+    },
+    "vocabulary": lambda scene: len(scene.task.counts),
+    "commonest_share": lambda scene: scene.task.counts[0] / scene.task.counts.sum(),
+    "commonest_drawn": lambda scene: scene.learner.sampler.probabilities[0],
+    "target_drawn": lambda scene: scene.learner.sampler.probabilities[
+        scene.task.words.index(scene.text("target"))
+    ],
+    "neighbour_rank": lambda scene: _rank(_neighbours(scene), scene),
+    "analogy_rank": lambda scene: _rank(_analogy(scene), scene),
+}
+WORDS: dict[str, Fact] = {
+    "answer": _answer,
+    "commonest": lambda scene: scene.task.words[0],
+    "neighbours": lambda scene: listing(match.word for match in _neighbours(scene)[:3]),
+    "analogy": lambda scene: listing(match.word for match in _analogy(scene)[:3]),
+}
+FACTS = NUMBERS | WORDS
+
+
+class Facts(dict[str, Any]):
+    """Each is measured when it is first asked for."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
 
     def __missing__(self, name: str) -> Any:
+        scene, kind = self.scene, str if name in WORDS else float
+        where = scene.place, scene.at_end, *scene.view.items(), *(r.settings for r in scene.runs)
         try:
-            self[name] = FACTS[name](self.scene)
-        except (AttributeError, LookupError, TypeError):
+            return scene.remember((name, where), lambda: kind(FACTS[name](scene)))
+        except (AttributeError, AssertionError, LookupError, TypeError, ValueError):
             raise GatelabError(
                 _("This run has no “{name}” to measure. Use the lesson's settings.", name=name)
             ) from None
-        return self[name]

@@ -7,7 +7,6 @@ import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from string import Formatter
 from typing import Annotated, Any, NamedTuple, Self
 from urllib.parse import parse_qsl
 
@@ -15,14 +14,17 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from gatelab.engine.data.source import Source
 from gatelab.engine.data.text import decode
-from gatelab.engine.messages import GatelabError, _, listing, reader_language, shorten
+from gatelab.engine.messages import GatelabError, _, reader_language, shorten
 from gatelab.engine.presets import find_preset
 from gatelab.ui import link
-from gatelab.ui.lessons.facts import FACTS
+from gatelab.ui.lessons.facts import NUMBERS, WORDS
 
 SHIPPED = Path(__file__).parents[2] / "lessons"
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 CLAUSE = re.compile(r"\s*([-\w.]+)\s*(<=|>=|<|>)\s*([-\w.]+)\s*")
+ADDRESS = re.compile(r"^[^=]*\?")  # what comes before a link's settings
+NUMBER = re.compile(r"-?\d*\.?\d+(e-?\d+)?")
+STAND_INS = dict.fromkeys(NUMBERS, 1.0) | dict.fromkeys(WORDS, "")  # to try a file's sentences on
 
 # One string serves every language.
 Text = Annotated[
@@ -32,8 +34,8 @@ Text = Annotated[
 ]
 
 
-def said(text: Text) -> str:
-    return text.get(reader_language.get()) or next(iter(text.values()))
+def said(text: Text, language: str | None = None) -> str:
+    return text.get(language or reader_language.get()) or next(iter(text.values()))
 
 
 class Strict(BaseModel):
@@ -46,10 +48,9 @@ class Answer(Strict):
 
     def holds(self, facts: Mapping[str, Any]) -> bool:
         def value(term: str) -> float:
-            return facts[term] if term in FACTS else float(term)
+            return float(term) if NUMBER.fullmatch(term) else facts[term]
 
-        clauses = self.clauses()
-        return all(COMPARISONS[sign](value(left), value(right)) for left, sign, right in clauses)
+        return all(COMPARISONS[sign](value(a), value(b)) for a, sign, b in self.clauses())
 
     def clauses(self) -> list[tuple[str, ...]]:
         found = [CLAUSE.fullmatch(clause) for clause in self.when.split(" and ")]
@@ -69,24 +70,19 @@ class Step(Strict):
     why: Text
     train: bool = True  # false where the untrained model is the point
 
-    def opens(self) -> link.Link:
-        query = dict(parse_qsl(said(self.link).rpartition("?")[2]))
+    def opens(self, language: str | None = None) -> link.Link:
+        query = dict(parse_qsl(ADDRESS.sub("", said(self.link, language))))
         return link.parse(query, [find_preset(query.get("preset", "")).name])
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.opens()
+        for language in self.link:
+            self.opens(language)
+        for text in self.measured.values():
+            _check_sentence(text)
         terms = [t for answer in self.answers for clause in answer.clauses() for t in clause[::2]]
-        names = [term for term in terms if not re.fullmatch(r"-?\d*\.?\d+(e-?\d+)?", term)]
-        names += [part[1] for text in self.measured.values() for part in Formatter().parse(text)]  # type: ignore[misc]
-        if unknown := [name for name in names if name is not None and name not in FACTS]:
-            raise GatelabError(
-                _(
-                    "There is no fact “{name}”. The facts are: {names}.",
-                    name=unknown[0],
-                    names=listing(FACTS, 99),
-                )
-            )
+        if unknown := [t for t in terms if t not in NUMBERS and not NUMBER.fullmatch(t)]:
+            raise _no_fact(unknown[0])
         if not 1 <= self.expected <= len(self.answers):
             raise GatelabError(_("expected must be the number of one of the answers."))
         return self
@@ -95,7 +91,7 @@ class Step(Strict):
 class Lesson(Strict):
     title: Text
     about: Text
-    minutes: int = 10
+    minutes: int = Field(10, ge=1)
     steps: list[Step] = Field(min_length=1)
 
 
@@ -110,6 +106,10 @@ class Place(NamedTuple):
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.number - 1]
+
+    @property
+    def is_last(self) -> bool:
+        return self.number == len(self.lesson.steps)
 
     def __str__(self) -> str:
         return f"{self.name}.{self.number}" + f".{self.guess}" * bool(self.guess)
@@ -135,6 +135,27 @@ def find_place(text: str) -> Place | None:
     return Place(found[1], lesson, number, guess or None)
 
 
+def _check_sentence(text: str) -> None:
+    try:
+        text.format_map(STAND_INS)
+    except KeyError as error:
+        raise _no_fact(error.args[0]) from None
+    except (AttributeError, IndexError, TypeError, ValueError):
+        raise GatelabError(
+            _(
+                "Cannot read “{text}”. Write each fact like {example}.",
+                text=shorten(text),
+                example="{score:.1%}",
+            )
+        ) from None
+
+
+def _no_fact(name: str) -> GatelabError:
+    return GatelabError(
+        _("“{name}” is not a fact that fits here. docs/teaching.md lists them.", name=shorten(name))
+    )
+
+
 @lru_cache(maxsize=64)
 def _parse(source: Source) -> Lesson:
     try:
@@ -144,5 +165,9 @@ def _parse(source: Source) -> Lesson:
     except ValidationError as error:
         first = error.errors()[0]
         where = " ".join(str(part + 1) if isinstance(part, int) else part for part in first["loc"])
-        fault = f"{where}: {first['msg'].removeprefix('Value error, ')}"
+        faults = {
+            "missing": _("This is missing. Add it."),
+            "extra_forbidden": _("Lessons have no such key. Check its spelling."),
+        }
+        fault = f"{where}: {faults.get(first['type'], first['msg'].removeprefix('Value error, '))}"
     raise GatelabError(_("The lesson {name} has a fault. {fault}", name=source.name, fault=fault))

@@ -19,6 +19,11 @@ def open_step(place: Place) -> None:
     st.switch_page(page_file(page))
 
 
+def finished() -> set[str]:
+    """The names of the lessons that this tab has taken to their end."""
+    return st.session_state.setdefault("finished lessons", set())
+
+
 def follow(asked: str | None) -> None:
     """Obey a button of the lesson's strip."""
     if asked not in ("next", "leave"):
@@ -27,6 +32,8 @@ def follow(asked: str | None) -> None:
     place = find_place(options.pop("lesson", ""))
     if asked == "leave":
         st.rerun()
-    if place and place.number < len(place.lesson.steps):
+    if place and place.is_last:
+        finished().add(place.name)
+    elif place:
         options["lesson"] = str(Place(place.name, place.lesson, place.number + 1))
     st.switch_page(page_file("lessons"))
