@@ -14,7 +14,7 @@ from .learning import Array, Task
 from .messages import GatelabError, _
 from .presets import Preset
 from .recurrent.learner import RecurrentLearner
-from .recurrent.reading import LayerTrace, Reading, parse_force, read
+from .recurrent.reading import LayerTrace, Reading, as_typed, parse_force, read
 from .recurrent.trace import Force
 from .threads import one_thread
 
@@ -145,7 +145,7 @@ class Run:
         listed = [force] if isinstance(force, str | Force) else force
         forces = [parse_force(one) if isinstance(one, str) else one for one in listed]
         with np.errstate(all="ignore"):  # a diverged model may overflow
-            return read(learner.task, network, given, forces, temperature, seed)
+            return read(learner.task, network, as_typed(given), forces, temperature, seed)
 
     def trace(self, given: Any, force: Sequence[Force | str] = ()) -> LayerTrace:
         """The first layer's gates and states, each steps x units."""

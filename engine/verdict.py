@@ -3,10 +3,13 @@
 from typing import Literal, NamedTuple
 
 from .learning import Task
-from .messages import _
+from .messages import N_, _
 from .run import Record, Run
 
 Outcome = Literal["untrained", "diverged", "memorised", "learnt", "chance", "partial"]
+
+AT_CHANCE = N_("Still at chance: no real gain on the baseline of {baseline} ({name}).")
+BEHIND = N_("No better than the baseline of {baseline} ({name}).")
 
 
 class Verdict(NamedTuple):
@@ -35,8 +38,9 @@ def judge(run: Run, place: int | None = None) -> Verdict:
         return Verdict("memorised", _memorised(task, history))
     if not _beats_baseline(task, now):
         sentence = _(
-            "Still at chance: no real gain on the baseline of {baseline}.",
+            AT_CHANCE if task.is_share else BEHIND,
             baseline=format_score(task, task.baseline),
+            name=_(task.baseline_name),
         )
         advice = _("Try more steps, another learning rate or another cell.")
         return Verdict("chance", f"{sentence} {advice}" if ended else sentence)
@@ -78,10 +82,11 @@ def _learnt(run: Run, history: list[Record]) -> Verdict:
         name=_(run.task.baseline_name),
         baseline=format_score(run.task, run.task.baseline),
     )
-    if _is_overfit(history):
+    best = min(history, key=lambda record: record.held_out_loss)
+    if _is_overfit(history) and history[-1].held_out_loss > 1.25 * best.held_out_loss:
         advice = _(
             "It is also memorising: the held-out loss was lowest at step {step:,}.",
-            step=min(history, key=lambda record: record.held_out_loss).step,
+            step=best.step,
         )
         return Verdict("learnt", f"{sentence} {advice}")
     return Verdict("learnt", sentence)

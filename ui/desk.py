@@ -118,7 +118,7 @@ class Desk:
         with self.messages, st.spinner(_("Preparing the data…")):
             wanted = plan(choice) if plan else ([choice.settings()], [])
             jobs, extras = ([HALL.job(visitor, choice, s) for s in group] for group in wanted)
-        if loaded and not plan:
+        if loaded:
             jobs = [Job(loaded.rested())]
         if old and (old.jobs, old.extras) == (jobs, extras):
             old.choice = choice

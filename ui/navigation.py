@@ -28,6 +28,8 @@ PAGES = {
             "entailment",
             "word-sense",
             "depth",
+            "adding",
+            "first-symbol",
         ),
     ),
     "text": Page(N_("Text and series"), ("sentiment", "names", "shakespeare", "pairs", "forecast")),
@@ -40,5 +42,7 @@ def page_file(name: str) -> Path:
     return PAGE_FILES / f"{name}.py"
 
 
-def page_of(preset: str) -> str:
-    return next(name for name, page in PAGES.items() if preset in page.presets)
+def page_of(preset: str, one_run: bool = False) -> str:
+    """The first page that offers a preset. The race cannot show one run alone."""
+    offering = [name for name, page in PAGES.items() if preset in page.presets]
+    return next(name for name in offering if not (one_run and name == "race"))

@@ -46,7 +46,7 @@ def load_run(complain: Callable[[object], None]) -> None:
     except GatelabError as error:
         complain(error)
         return
-    page = page_of(run.preset.name)
+    page = page_of(run.preset.name, one_run=True)
     choice = Choice(run.preset.name, changes_of(run), saved=(run.task, run.settings))
     state = session().pages.setdefault(page, PageState(choice))
     state.choice, state.loaded = choice, run

@@ -1,5 +1,6 @@
 """What a network makes of one input: its answer, and every gate on the way."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -76,7 +77,7 @@ class Reading:
 def read(
     task: SequenceTask,
     network: Network,
-    given: Any,  # text, or one sequence as an array
+    given: str | Array,  # text, or one of the task's own sequences
     forces: Sequence[Force] = (),
     temperature: float = 0.0,
     seed: int = 0,
@@ -124,15 +125,16 @@ def single(x: Array, y: Array = NO_LABELS) -> Batch:
     return Batch(x[..., None], None, y[..., None])
 
 
-def checked_input(task: SequenceTask, given: Any) -> Array:
-    if not isinstance(given, str) and task.words:
-        raise GatelabError(_("This model reads text, so give its input as a string."))
+def as_typed(given: Any) -> str:
+    """Numbers from Python take the same way in as typed ones, through the task's own `read`."""
     try:
-        x = task.read(given) if isinstance(given, str) else np.asarray(given, np.float64)
-    except GatelabError:
-        raise
+        return given if isinstance(given, str) else json.dumps(np.asarray(given, float).tolist())
     except (ValueError, TypeError):
-        x = np.zeros(())
+        raise GatelabError(_("The input must be text, or rows of numbers of one length.")) from None
+
+
+def checked_input(task: SequenceTask, given: str | Array) -> Array:
+    x = task.read(given) if isinstance(given, str) else given
     if x.size == 0:
         raise GatelabError(_("The input is empty. Type something for the model to read."))
     if not task.words:

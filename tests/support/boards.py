@@ -24,9 +24,9 @@ def open_page(page, **query):
     return app
 
 
-def seat_for(preset, trained=True, **query):
+def seat_for(preset, trained=True, page=None, **query):
     """The seat that a link to this preset opens."""
-    page = page_of(preset)
+    page = page or page_of(preset)
     app = open_page(page, preset=preset, **query)
     assert not app.error, app.error[0].value
     seat = app.session_state["session"].pages[page].seat

@@ -17,6 +17,8 @@ SMALL = {
     "dim": 6,
     "epochs": 2,
     "min_count": 9,
+    "window": 12,
+    "negatives": 8,
 }
 
 

@@ -108,7 +108,7 @@ def belt_chart(
         (LEFT, 8, 24, 2),
         xaxis={
             "range": [in_view[0] - 0.5, in_view[-1] + 0.6],
-            **ticks([shorten(tokens[t - 1], 14) for t in in_view], first),
+            **ticks([shorten(tokens[t - 1], max(90 // len(in_view), 6)) for t in in_view], first),
             "side": "top",
             "showgrid": False,
             "zeroline": False,
@@ -196,6 +196,8 @@ def _numbers(
     ):
         k = int(np.abs(end - start).argmax()) if len(steps) else None
         if k is not None and abs(end[k] - start[k]) > large:
+            if k in (0, len(steps) - 1) and (steps[k] == steps[-1]) == side.endswith("right"):
+                continue  # no room beyond the edge
             text = f"{word}<br><b>{end[k] - start[k]:+.2f}</b>"
             marks.append(
                 (

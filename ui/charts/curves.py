@@ -31,13 +31,7 @@ def score_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record
     task = run.task
     baseline = line([0, run.steps], [task.baseline] * 2, _(task.baseline_name), GREY, 1.5, "dot")
     side = "top left" if task.higher_is_better else "bottom left"
-    named = labels(
-        [run.steps],
-        [task.baseline],
-        [_("baseline: {name}", name=_(task.baseline_name))],
-        GREY,
-        side,
-    )
+    named = labels([run.steps], [task.baseline], [_("baseline")], GREY, side)
     score = curve(history or run.history, "score", _(task.score_name), BLUE)
     percent = {"tickformat": ".0%", "hoverformat": ".1%", "autorangeoptions": {"include": 1.02}}
     return figure(

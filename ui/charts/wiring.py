@@ -144,7 +144,13 @@ class _Drawing(Sketch):
             self.box((x, self.head), columns.pitch * 0.4, FLAT_HEIGHT, GREY)
             self.arrow((x, self.head + FLAT_HEIGHT / 2), (x, self.answers - 0.28))
             self.text((x, self.answers), f"<b>{text}</b>")
-        self._name(side, self.head, _("linear, softmax"), "head", GREY)
+        self._name(
+            side,
+            self.head,
+            _("linear") if self.network.plan.numeric else _("linear, softmax"),
+            "head",
+            GREY,
+        )
 
     def _hand_over(self, columns: _Columns, bridge: float) -> None:
         half = self._cell_width(columns, self.directions) / 2

@@ -58,7 +58,10 @@ def remark(scene: Scene) -> str:
 def wiring(scene: Scene, reading: Reading) -> Html:
     task = scene.task
     inputs = [_("64 pixels")] if isinstance(task, DigitCaption) else task.tokens(reading.x)
-    answers = reading.written or [label_name(scene, k) for k in reading.answers.argmax(axis=1)]
+    if task.labels:
+        answers = reading.written or [label_name(scene, k) for k in reading.answers.argmax(axis=1)]
+    else:
+        answers = [f"{reading.output:.2f}"]
     drawn = wiring_chart(scene.network, inputs, answers)
     title = _(
         "The model, unrolled: {count:,} parameters. The boxes of one row are the same weights, "
@@ -172,6 +175,8 @@ def _details(scene: Scene, reading: Reading) -> Html:
         marked = None if step is None else step + 1
         states = both_directions(scene, reading, marked, HEIGHT)
         return row(states, candidates(scene, reading, marked))
+    if not task.labels:
+        return one_vector(scene, reading)
     vector, outputs = one_vector(scene, reading), candidates(scene, reading)
     if isinstance(task, Melody):
         return row(tune(scene, reading), outputs, vector, widths=(1.3, 2.2, 1))
