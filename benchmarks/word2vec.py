@@ -166,18 +166,19 @@ def scaling(bench: Path, scratch: Path) -> None:
     """Penn Treebank repeated, which keeps the vocabulary the same at both sizes."""
     words = (bench / "ptb.train.txt").read_text(encoding="utf-8").split(" ")
     million = " ".join([word for word in words * 2 if word][:1_050_000]) + "\n"
-    rows, seconds = [], []
-    for times in 1, 10:
+    runs = defaultdict(list)
+    for times in [1, 10] * 3:
         (path := scratch / "text.txt").write_text(million * times, encoding="utf-8")
-        settings = Word2VecSettings(epochs=2, min_count=5 * times)
+        settings = Word2VecSettings(epochs=1, min_count=5 * times)
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            took, megabytes = pool.submit(alone, path, settings).result()
-        seconds.append(took)
-        count = len(tokenize(million, "word")) * times
-        rows.append([f"{count:,}", f"{took:.1f}", f"{took / seconds[0]:.1f}x", f"{megabytes:.0f}"])
-    table(
-        "Scaling (skip-gram, 2 epochs)", ["Words", "File to vectors (s)", "Time", "Peak MB"], rows
-    )
+            runs[times].append(pool.submit(alone, path, settings).result())
+    count, rows = len(tokenize(million, "word")), []
+    for times, measured in runs.items():
+        took, megabytes = np.median(measured, axis=0)
+        ratio = took / np.median(runs[1], axis=0)[0]
+        rows.append([f"{count * times:,}", f"{took:.1f}", f"{ratio:.1f}x", f"{megabytes:.0f}"])
+    header = ["Words", "File to vectors (s)", "Time", "Peak MB"]
+    table("Scaling (skip-gram, 1 epoch, median of 3)", header, rows)
 
 
 def queries() -> None:

@@ -49,7 +49,7 @@ class Word2Vec(Learner):
         self.keep = keep_probabilities(corpus.counts, settings.subsample)
         kept = corpus.counts * self.keep
         self.update_size = update_size(kept / kept.sum(), self.sampler.probabilities, settings)
-        kept_share = max(kept.sum() / len(corpus.text), 0.1)
+        kept_share = max(kept.sum() / (len(corpus.text) + 1), 0.1)
         step_words = UPDATES_A_STEP * self.update_size / kept_share
         step_words = min(step_words, max(len(corpus.text) / 40, 64))  # enough steps to watch
         self.steps_an_epoch = ceil(len(corpus.text) / step_words)
