@@ -25,6 +25,10 @@ def go_to(place: Place) -> None:
     options["lesson"] = str(place)
 
 
+def leave() -> None:
+    options.pop("lesson", None)
+
+
 def question(place: Place) -> None:
     count = len(place.lesson.steps)
     where = _("question {number} of {count}", number=place.number, count=count)
@@ -35,7 +39,7 @@ def question(place: Place) -> None:
     for guess, answer in enumerate(place.step.answers, 1):
         if st.button(as_plain(said(answer.text)), key=f"answer{guess}", width="stretch"):
             open_step(place._replace(guess=guess))
-    st.button(_("All lessons"), type="tertiary", on_click=options.pop, args=("lesson", None))
+    st.button(_("All lessons"), type="tertiary", on_click=leave)
 
 
 def contents() -> None:

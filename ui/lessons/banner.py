@@ -21,7 +21,8 @@ def banner(scene: Scene) -> Html | None:
     step = place.step
     if step.train and not scene.at_end:
         guess = _("You predicted: {answer}", answer=said(step.answers[place.guess - 1].text))
-        sentences = say(said(step.question), " ", guess, " ", tag("b", _("Now press Train.")))
+        prompt = not scene.playing and tag("b", _("Now press Train."))
+        sentences = say(said(step.question), " ", guess, " ", prompt)
         return _strip(sentences, tag("button", _("Leave the lesson"), data_ask="leave"))
     onward = _("Finish the lesson") if place.is_last else _("Next question")
     revealed = guarded(lambda scene: _reveal(scene, place), scene)

@@ -57,7 +57,9 @@ def _last_answer(scene: Scene) -> Array:
 
 def _answer(scene: Scene) -> str:
     output = _trial(scene).reading.output
-    return label_name(scene, _last_answer(scene).argmax()) if isinstance(output, dict) else output
+    if isinstance(output, dict):
+        return label_name(scene, int(_last_answer(scene).argmax()))
+    return output if isinstance(output, str) else f"{output:.4g}"
 
 
 # A race

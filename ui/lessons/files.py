@@ -16,8 +16,8 @@ from gatelab.engine.data.source import Source
 from gatelab.engine.data.text import decode
 from gatelab.engine.messages import GatelabError, _, reader_language, shorten
 from gatelab.engine.presets import find_preset
-from gatelab.ui import link
 from gatelab.ui.lessons.facts import NUMBERS, WORDS
+from gatelab.ui.link import Link, parse
 
 SHIPPED = Path(__file__).parents[2] / "lessons"
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
@@ -70,9 +70,9 @@ class Step(Strict):
     why: Text
     train: bool = True  # false where the untrained model is the point
 
-    def opens(self, language: str | None = None) -> link.Link:
+    def opens(self, language: str | None = None) -> Link:
         query = dict(parse_qsl(ADDRESS.sub("", said(self.link, language))))
-        return link.parse(query, [find_preset(query.get("preset", "")).name])
+        return parse(query, [find_preset(query.get("preset", "")).name])
 
     @model_validator(mode="after")
     def _check(self) -> Self:
