@@ -58,7 +58,7 @@ def single_update(scene: Scene) -> Html:
     shares = nearness(np.array(pair.askers) - pair.true, settings.window)
     true = ids[pair.true]
     moments = one_update(vectors, ids[pair.askers], shares / shares.sum(), true, negatives, rate)
-    asker = words[pair.centre] if settings.model == "skipgram" else _("mean of the neighbours")
+    asker, question = _question(settings.model, words[pair.centre])
     names = [asker, *(vectors.words[k] for k in (true, *negatives))]
 
     frames = [{"pair": k} for k in [*range(at + 1, len(pairs))] or range(len(pairs))]
@@ -76,7 +76,7 @@ def single_update(scene: Scene) -> Html:
         _sentence(words, pairs, at, settings.window),
         row(
             join(chart, note(legend)),
-            join(_answers(*moments, names), _work(scene)),
+            join(say(coloured(question, INPUT)), _answers(*moments, names), _work(scene)),
             widths=(1, 1.25),
         ),
         partial_note(scene, vectors),
@@ -114,6 +114,13 @@ def sampler(scene: Scene) -> Html:
     return join(
         controls, scene.chart("sampler", chart, 390, _("The sampler"), 560), strip(say(summary))
     )
+
+
+def _question(model: str, centre: str) -> tuple[str, str]:
+    """Who asks, and what."""
+    if model == "skipgram":
+        return centre, _("“{word}” asks each word: are you my neighbour?", word=centre)
+    return _("mean"), _("The mean of the neighbours asks each word: are you the one between us?")
 
 
 def _pairs(length: int, window: int, model: str) -> list[Pair]:
@@ -165,7 +172,6 @@ def _answers(before: Moment, after: Moment, names: list[str]) -> Html:
     rows.append([_("Total"), "", "", "", change(before.losses.sum(), after.losses.sum())])
     header = [_("Output"), "", _("dot product"), _("sigmoid σ"), _("loss")]
     return join(
-        say(coloured(_("“{word}” asks each word: are you my neighbour?", word=names[0]), INPUT)),
         table(header, rows),
         note(_("The loss is −log σ for the true word, and −log (1 − σ) for a negative.")),
     )
