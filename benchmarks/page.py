@@ -16,12 +16,12 @@ REPEATS = 9
 PROBE = """
 window.probe = { frames: [], blank: 0, last: null };
 for (const type of ["pointerup", "input", "keydown"])
-  addEventListener(type, (event) => Object.assign(probe, { began: event.timeStamp, took: null }), true);
+  addEventListener(type, (event) => (probe.began = event.timeStamp), true);
 addEventListener("drawn", ({ target }) => {
   const step = target.querySelector(".counter")?.dataset.step;
   if (step !== probe.last) probe.frames.push(performance.now());
   probe.last = step;
-  probe.blank += [...target.querySelectorAll("[data-chart]")].some((box) => !box.querySelector("svg"));
+  probe.blank += Boolean(target.querySelector("[data-chart]:not(:has(svg))"));
   if (probe.began && !target.parentElement.panel.woken) {
     const began = probe.began;
     probe.began = null;

@@ -10,17 +10,16 @@ import orjson
 import typer
 
 from gatelab import engine
-from gatelab.cli.options import parse_assignments
+from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_assignments
 from gatelab.cli.printing import describe, show_presets, show_reading, train_with_progress
 from gatelab.cli.serve import serve
 from gatelab.cli.sweep import sweep
 from gatelab.engine.exporting import export as export_run
 from gatelab.engine.messages import LANGUAGES, GatelabError, _, reader_language
-from gatelab.engine.recurrent.reading import parse_force
+from gatelab.engine.recurrent.reading import check_forces, parse_force
+from gatelab.engine.recurrent.trace import Force
 from gatelab.engine.saving import check_writable
 from gatelab.engine.verdict import judge
-
-DIVERGED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 if (language := os.environ.get("GATELAB_LANGUAGE", "en")) in LANGUAGES:
     reader_language.set(language)
@@ -69,13 +68,21 @@ def train(
         print(note, file=sys.stderr)
     train_with_progress(run)
     if out:
+        if run.status == "stopped" and out.is_file():  # Ctrl+C is no wish to replace a whole run
+            out = out.with_stem(f"{out.stem}-step{run.step}")
         run.save(out)
+        print(_("Saved to {path}.", path=out), file=sys.stderr)
     if as_json:
         print_json(run.summary())
     else:
         print(describe(run))
     if run.status == "diverged":
         print(judge(run).sentence, file=sys.stderr)
+    elif run.status == "stopped":
+        print(
+            _("Stopped at step {step:,} of {steps:,}.", step=run.step, steps=run.steps),
+            file=sys.stderr,
+        )
     raise typer.Exit({"finished": 0, "diverged": DIVERGED}.get(run.status, INTERRUPTED))
 
 
@@ -86,13 +93,15 @@ def inspect(
     force: Annotated[
         list[str] | None, typer.Option(metavar="GATE=VALUE[@STEP]", help=_("Overrule a gate."))
     ] = None,
-    unit: Annotated[int | None, typer.Option(help=_("Force only this unit."))] = None,
+    unit: Annotated[int | None, typer.Option(help=_("Force only this unit, and show it."))] = None,
     layer: Annotated[int | None, typer.Option(help=_("Force only this layer."))] = None,
     temperature: Annotated[float, typer.Option(help=_("Above 0, text is drawn by lot."))] = 0.0,
     as_json: AsJson = False,
 ) -> None:
     forces = [parse_force(text, unit, layer) for text in force or []]
-    reading = engine.load(run).inspect(given, forces, temperature)
+    loaded = engine.load(run)
+    check_forces([Force("h", 0, None, unit, layer)], loaded.recurrent.network, 1)
+    reading = loaded.inspect(given, forces, temperature)
     if as_json:
         print_json(reading.as_json())
     else:

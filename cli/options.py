@@ -2,6 +2,8 @@
 
 from gatelab.engine.messages import GatelabError, _, shorten
 
+DIVERGED, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit codes
+
 
 def parse_assignments(pairs: list[str]) -> dict[str, str]:
     """["hidden=8"] becomes {"hidden": "8"}; the settings check the values."""

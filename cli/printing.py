@@ -4,10 +4,15 @@ import signal
 import sys
 from typing import Any
 
-from gatelab.engine.messages import _
+from gatelab.engine.messages import N_, _
 from gatelab.engine.recurrent.reading import Reading
 from gatelab.engine.run import Run
 from gatelab.engine.verdict import format_score, judge
+
+TITLES = {
+    "forward": N_("Layer {layer}, forward, unit {unit}"),
+    "backward": N_("Layer {layer}, backward, unit {unit}"),
+}
 
 
 def train_with_progress(run: Run) -> None:
@@ -27,7 +32,8 @@ def train_with_progress(run: Run) -> None:
 
 def describe(run: Run) -> str:
     figures = _(
-        "{steps:,} steps in {seconds:.2f} s. Loss {loss:.4g}; {name} {score} (baseline {baseline}).",
+        "{steps:,} steps in {seconds:.2f} s. "
+        "Loss {loss:.4g}; {name} {score} (baseline {baseline}).",
         steps=run.step,
         seconds=run.progress.seconds,
         loss=run.history[-1].loss,
@@ -35,7 +41,7 @@ def describe(run: Run) -> str:
         score=format_score(run.task, run.score),
         baseline=format_score(run.task, run.task.baseline),
     )
-    return figures if run.status == "diverged" else f"{figures}\n{judge(run).sentence}"
+    return f"{figures}\n{judge(run).sentence}" if run.status == "finished" else figures
 
 
 def show_presets(presets: list[dict[str, Any]]) -> None:
@@ -49,16 +55,10 @@ def show_reading(reading: Reading, unit: int) -> None:
 
     console = Console(file=sys.stdout, markup=False, highlight=False, emoji=False)
     for layer in reading.layers:
-        k = min(max(unit, 1), layer.h.shape[1])
-        title = _(
-            "Layer {layer}, {direction}, unit {unit}",
-            layer=layer.layer,
-            direction=layer.direction,
-            unit=k,
-        )
+        title = _(TITLES[layer.direction], layer=layer.layer, unit=unit)
         table = Table(_("step"), _("input"), *layer.names, title=title, box=None)
         for t, token in enumerate(reading.tokens):
-            values = (f"{getattr(layer, name)[t, k - 1]:+.2f}" for name in layer.names)
+            values = (f"{getattr(layer, name)[t, unit - 1]:+.2f}" for name in layer.names)
             table.add_row(str(t + 1), token if token.isprintable() else repr(token), *values)
         console.print(table)
     if isinstance(reading.output, dict):

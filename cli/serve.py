@@ -3,9 +3,11 @@
 import os
 import socket
 import threading
+import time
 import webbrowser
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -35,9 +37,7 @@ def serve(
     if memory:
         os.environ["GATELAB_MEMORY_MB"] = str(memory)
     if browser:
-        opening = threading.Timer(1.5, webbrowser.open, [links[0]])
-        opening.daemon = True
-        opening.start()
+        threading.Thread(target=open_when_up, args=(links[0],), daemon=True).start()
 
     from streamlit.web.cli import main as streamlit
 
@@ -48,6 +48,18 @@ def serve(
         "logger.hideWelcomeMessage": "true",  # it looks up the machine's public address
     }
     streamlit(["run", str(APP), *(f"--{name}={value}" for name, value in options.items())])
+
+
+def open_when_up(link: str) -> None:
+    address = urlsplit(link)
+    for _attempt in range(600):
+        try:
+            socket.create_connection((str(address.hostname), address.port)).close()
+        except OSError:
+            time.sleep(0.05)
+        else:
+            webbrowser.open(link)
+            return
 
 
 def names_of(host: str) -> list[str]:

@@ -7,12 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from gatelab.cli.options import parse_assignments
+from gatelab.cli.options import INTERRUPTED, parse_assignments
 from gatelab.engine.data.source import Source
 from gatelab.engine.messages import GatelabError, _
-from gatelab.engine.saving import check_writable, write_file
-
-INTERRUPTED = 130  # the usual exit code after Ctrl+C
+from gatelab.engine.saving import check_writable, write_file, writing
 
 
 def sweep(
@@ -44,22 +42,26 @@ def sweep(
     source = Source.read(data) if data else None
     _check_output(out, data)
     header = "\ufeff".encode() + sweeps.csv_lines([sweeps.columns(trials[0])])  # marked for Excel
-    rows, interrupted = [], False
+    rows: list[dict[str, Any]] = []
+    interrupted = begun = False  # an earlier table stays until a run of this sweep has worked
     try:
         with sweeps.cluster(scheduler) if scheduler else sweeps.local_cores(len(trials)) as workers:
-            write_file(out, header)
             for row in _with_progress(sweeps.sweep(trials, workers, source), len(trials)):
                 rows.append(row)
-                _append(out, sweeps.csv_lines([row.values()]))
+                if begun:
+                    _append(out, sweeps.csv_lines([row.values()]))
+                elif begun := row["status"] != "failed":
+                    write_file(out, header + sweeps.csv_lines(row.values() for row in rows))
     except KeyboardInterrupt:
         interrupted = True
-    if rows:
+    if begun or (rows and not out.exists()):
         rows.sort(key=lambda row: row["run"])
         write_file(out, header + sweeps.csv_lines(row.values() for row in rows))
+    if begun:
         _conclude(rows, len(trials), list(varied), out)
     if interrupted:
         raise typer.Exit(INTERRUPTED)
-    if all(row["status"] == "failed" for row in rows):
+    if not begun:
         raise GatelabError(_("Every run failed. {reason}", reason=rows[0]["reason"]))
 
 
@@ -81,17 +83,8 @@ def _check_output(out: Path, data: Path | None) -> None:
 
 def _append(out: Path, line: bytes) -> None:
     """Each row is on the disk as soon as it is known, whatever then happens to this process."""
-    try:
-        with out.open("ab") as file:
-            file.write(line)
-    except OSError as error:
-        raise GatelabError(
-            _(
-                "Cannot write {path}: {reason}. Choose another place.",
-                path=out,
-                reason=error.strerror,
-            )
-        ) from None
+    with writing(out), out.open("ab") as file:
+        file.write(line)
 
 
 def _with_progress(rows: Iterator[dict[str, Any]], total: int) -> Iterator[dict[str, Any]]:

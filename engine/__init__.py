@@ -1,10 +1,10 @@
 """The gatelab engine: everything that works without a browser. docs/engine.md is its map."""
 
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 from .data.source import Source
-from .messages import GatelabError
+from .messages import GatelabError, _
 from .presets import PRESETS, find_preset
 from .recurrent.gru import GRU
 from .recurrent.lstm import LSTM
@@ -12,6 +12,8 @@ from .recurrent.rnn import RNN
 from .recurrent.trace import Force
 from .run import Run
 from .saving import load
+from .word2vec.loss import negative_sampling_loss
+from .word2vec.sampler import UnigramSampler
 
 __all__ = [
     "GRU",
@@ -21,12 +23,14 @@ __all__ = [
     "Force",
     "GatelabError",
     "Run",
+    "UnigramSampler",
     "load",
+    "negative_sampling_loss",
     "start",
     "train",
 ]
 
-File = str | Path | Source | None
+File = str | PathLike[str] | Source | None
 
 
 def start(preset: str, /, data: File = None, test: File = None, **settings: Any) -> Run:
@@ -42,4 +46,8 @@ def train(preset: str, /, data: File = None, test: File = None, **settings: Any)
 
 
 def _source(file: File) -> Source | None:
-    return file if file is None or isinstance(file, Source) else Source.read(file)
+    if file is None or isinstance(file, Source):
+        return file
+    if not isinstance(file, str | PathLike):
+        raise GatelabError(_("Give data and test as paths of files."))
+    return Source.read(file)

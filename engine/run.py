@@ -54,16 +54,23 @@ class Progress:
 
 
 class Run:
-    def __init__(self, preset: Preset, settings: Any, task: Task) -> None:
+    def __init__(self, preset: Preset, settings: Any, task: Task, begin: bool = True) -> None:
+        """Without `begin` there is no step 0 yet, for a run that is restored or only weighed."""
         self.preset, self.settings, self.task = preset, settings, task
         self.learner = task.learner(settings)
         self.steps = self.learner.steps
-        self.marks = snapshot_steps(self.steps, self.learner.snapshot().nbytes)
+        self.snapshot_bytes = self.learner.snapshot().nbytes
+        self.marks = snapshot_steps(self.steps, self.snapshot_bytes)
         self.history: list[Record] = []
         self.snapshots: list[Array] = []
-        with one_thread():
-            self.progress = Progress(first_loss=self.learner.first_loss())
-            self._record(self.progress.first_loss)
+        self.progress = Progress()
+        if begin:
+            with one_thread():
+                self.progress.first_loss = self.learner.first_loss()
+                self._record(self.progress.first_loss)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.preset.name}: {self.status} at step {self.step} of {self.steps}>"
 
     @property
     def step(self) -> int:
@@ -108,13 +115,6 @@ class Run:
         self.progress = replace(progress)
         self.learner.state[...] = state
 
-    def rested(self) -> "Run":
-        """The same run without the memory that its steps worked in."""
-        state = self.learner.state
-        self.learner = self.task.learner(self.settings)
-        self.learner.state[...] = state
-        return self
-
     def summary(self) -> dict[str, Any]:
         return {
             "preset": self.preset.name,
@@ -134,15 +134,17 @@ class Run:
     def inspect(
         self,
         given: Any,
-        force: Sequence[Force | str] = (),
+        force: Sequence[Force | str] | None = None,
         temperature: float = 0.0,
         seed: int = 0,
         snapshot: int | None = None,
     ) -> Reading:
         """A recurrent model's answer to text or to rows of numbers, with every layer's gates."""
         learner = self.recurrent
+        if snapshot is not None and not -len(self.snapshots) <= snapshot < len(self.snapshots):
+            raise GatelabError(_("This run has only {count} snapshots.", count=len(self.snapshots)))
         network = learner.network_at(None if snapshot is None else self.snapshots[snapshot])
-        listed = [force] if isinstance(force, str | Force) else force
+        listed = [force] if isinstance(force, str | Force) else force or []
         forces = [parse_force(one) if isinstance(one, str) else one for one in listed]
         with np.errstate(all="ignore"):  # a diverged model may overflow
             return read(learner.task, network, as_typed(given), forces, temperature, seed)

@@ -3,7 +3,10 @@
 import json
 import os
 import secrets
+import shutil
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -33,19 +36,30 @@ def load(path: str | Path) -> Run:
 
 def write_file(path: str | Path, content: bytes) -> None:
     """Write beside the target and then swap, so that a failure never harms an existing file."""
-    path = Path(path).resolve()
-    draft = path.parent / f".{secrets.token_hex(6)}.part"
-    try:
+    path = Path(path)
+    with writing(path):
+        if path.exists() and not path.is_file():  # a pipe or a device is written to, not replaced
+            path.write_bytes(content)
+            return
+        path = path.resolve()
         path.parent.mkdir(exist_ok=True)
-        file = draft.open("xb")
+        draft = path.with_name(f".{secrets.token_hex(6)}.part")
         try:
-            with file:
+            with draft.open("xb") as file:
+                if path.exists():
+                    shutil.copymode(path, draft)  # a private file stays private
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise GatelabError(
             _(
@@ -60,7 +74,7 @@ def check_writable(path: Path, *inputs: Path | None) -> None:
     """Refuse a hopeless target before the work that would be lost with it."""
     if any(given and given.resolve() == path.resolve() for given in inputs):
         raise GatelabError(_("{path} is also an input. Choose another name.", path=path))
-    if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):
+    if path.is_dir() or not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
         raise GatelabError(
             _(
                 "Cannot write {path}. Name a file in a folder that exists and is writable.",
@@ -120,16 +134,18 @@ def _rebuild(about: dict[str, Any], arrays: dict[str, Array]) -> Run:
     preset = find_preset(about["preset"])
     stored = {name[5:]: array for name, array in arrays.items() if name.startswith("task.")}
     task = preset.task.unpack(json.loads(arrays["task"].tobytes()), stored)
-    run = Run(preset, preset.kind().changed(about["settings"]), task)
+    run = Run(preset, preset.kind().changed(about["settings"]), task, begin=False)
+    usual = run.learner.snapshot()
     progress = TypeAdapter(Progress).validate_python(about["progress"])
     history = TypeAdapter(list[Record]).validate_python(about["history"])
     if (
         arrays["state"].shape != run.learner.state.shape
-        or arrays["snapshots"].shape != (len(history), *run.snapshots[0].shape)
-        or arrays["snapshots"].dtype != run.snapshots[0].dtype
+        or arrays["snapshots"].shape != (len(history), *usual.shape)
+        or arrays["snapshots"].dtype != usual.dtype
         or not 0 == history[0].step <= history[-1].step <= progress.step <= run.steps
     ):
         raise ValueError("the weights do not fit the settings")
+    run.learner.first_loss()  # fails here, and not later, where the data does not fit the model
     run.restore(progress, arrays["state"])
     run.history, run.snapshots = history, list(arrays["snapshots"])
     return run

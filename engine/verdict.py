@@ -42,7 +42,7 @@ def judge(run: Run, place: int | None = None) -> Verdict:
             baseline=format_score(task, task.baseline),
             name=_(task.baseline_name),
         )
-        advice = _("Try more steps, another learning rate or another cell.")
+        advice = _("Try training for longer, or another learning rate.")
         return Verdict("chance", f"{sentence} {advice}" if ended else sentence)
     sentence = _(
         "Partly learnt: better than the baseline of {baseline}, but short of {goal}.",
@@ -98,13 +98,13 @@ def _memorised(task: Task, history: list[Record]) -> str:
     if _beats_baseline(task, now):
         return _(
             "Partly memorised: the training loss fell from {first:.2f} to {last:.2f}, "
-            "but the held-out loss is {held_out:.2f}. Try more samples.",
+            "but the held-out loss is {held_out:.2f}. Try more data.",
             held_out=now.held_out_loss,
             **losses,
         )
     return _(
         "Memorised, not learnt: the training loss fell from {first:.2f} to {last:.2f}, "
-        "but the held-out score stays at chance. Try more samples.",
+        "but the held-out score stays at chance. Try more data.",
         **losses,
     )
 

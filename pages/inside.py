@@ -4,7 +4,7 @@ from functools import partial
 
 from gatelab.engine.messages import _
 from gatelab.ui.desk import TRAINING, Desk
-from gatelab.ui.live.controls import tabs
+from gatelab.ui.live.controls import Panel, tabs
 from gatelab.ui.live.html import Html, bar, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.cell import cell_diagram
@@ -17,7 +17,7 @@ from gatelab.ui.panels.trial import belt_controls, input_box, typed_input
 def board(scene: Scene) -> Html:
     text, problem = typed_input(scene)
     trial = sentence_trial(scene, text)
-    views = {
+    views: dict[str, tuple[str, Panel]] = {
         "belt": (_("Gates and belt"), partial(forced_belt, trial=trial)),
         "cell": (_("The cell, stage by stage"), partial(cell_diagram, trial=trial)),
         "influence": (_("Influence"), partial(input_influence, trial=trial)),

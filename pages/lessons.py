@@ -7,7 +7,7 @@ import streamlit as st
 from gatelab.engine.messages import GatelabError, _
 from gatelab.ui.lessons.files import Place, find_place, lesson_files, read_lesson, said
 from gatelab.ui.lessons.steps import finished, open_step
-from gatelab.ui.session import as_plain, session
+from gatelab.ui.session import no_markdown, session
 from gatelab.ui.sharing import projector_switch
 
 COLUMNS = 4
@@ -33,11 +33,11 @@ def question(place: Place) -> None:
     count = len(place.lesson.steps)
     where = _("question {number} of {count}", number=place.number, count=count)
     st.space()
-    st.progress(place.number / count, as_plain(f"{said(place.lesson.title)} · {where}"))
-    st.subheader(as_plain(said(place.step.question)), anchor=False)
+    st.progress(place.number / count, no_markdown(f"{said(place.lesson.title)} · {where}"))
+    st.subheader(no_markdown(said(place.step.question)), anchor=False)
     st.caption(_("Predict first. The real page then opens, and your own run gives the answer."))
     for guess, answer in enumerate(place.step.answers, 1):
-        if st.button(as_plain(said(answer.text)), key=f"answer{guess}", width="stretch"):
+        if st.button(no_markdown(said(answer.text)), key=f"answer{guess}", width="stretch"):
             open_step(place._replace(guess=guess))
     st.button(_("All lessons"), type="tertiary", on_click=leave)
 
@@ -57,12 +57,12 @@ def lesson_card(number: int, name: str, path: Path) -> None:
     try:
         lesson = read_lesson(path)
     except GatelabError as error:
-        st.error(as_plain(error))
+        st.error(no_markdown(error))
         return
     done, colour = name in finished(), COLOURS[(number - 1) % len(COLOURS)]
-    heading = f":{colour}[{number}{' ✓' * done}]&ensp;{as_plain(said(lesson.title))}"
+    heading = f":{colour}[{number}{' ✓' * done}]&ensp;{no_markdown(said(lesson.title))}"
     st.markdown(f"##### {heading}", anchors=False)
-    st.markdown(as_plain(said(lesson.about)))
+    st.markdown(no_markdown(said(lesson.about)))
     st.space("stretch")
     st.button(
         _("Start ({minutes} min)", minutes=lesson.minutes),
@@ -82,7 +82,7 @@ try:
     if "lesson" in options and not under_way:
         raise GatelabError(_("The link names a lesson or a question that does not exist."))
 except GatelabError as error:
-    st.error(as_plain(error))
+    st.error(no_markdown(error))
     under_way = None
     del options["lesson"]
 st.query_params.from_dict(options)

@@ -45,7 +45,7 @@ def board(scene: Scene) -> Html:
         }
     else:
         views = {"forecast": (_("Forecast"), forecast), "belt": (belt, forecast_belt)}
-    caveats = scene.task.readings[0].notes({"generated"})
+    caveats = scene.task.accounts[0].notes({"generated"})
     return join(
         progress(scene, *caveats), tabs(scene, views | {"data": (_("Data"), what_was_read)})
     )

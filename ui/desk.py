@@ -20,7 +20,7 @@ from gatelab.ui.opening import opening_state, plain_choice
 from gatelab.ui.server.hall import HALL, carry_over
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.seats import Seat
-from gatelab.ui.session import as_plain, session
+from gatelab.ui.session import no_markdown, session
 from gatelab.ui.widgets import keep_in_step, setting_widget
 
 TRAINING = (
@@ -99,6 +99,8 @@ class Desk:
             self.complain(error)
             if self.state.seat is None:
                 self._fall_back(board, plan)
+            else:
+                self.messages.button(_("Undo, and go on with the run in hand"), on_click=self._undo)
         if seat := self.state.seat:
             seat.board, seat.language = with_lesson(board), self.session.language
             seat.view = ({} if self.state.clean_view else seat.view) | self.state.view
@@ -108,18 +110,19 @@ class Desk:
             follow(mount(seat))
 
     def complain(self, message: object) -> None:
-        self.messages.error(as_plain(message))
+        self.messages.error(no_markdown(message))
 
     def _take_seat(self, board: Panel, plan: Plan | None) -> None:
         state, visitor, old = self.state, self.session.visitor, self.state.seat
         choice, loaded, state.loaded = state.choice, state.loaded, None
         if old and old.choice == choice and not loaded:
             return
+        if state.token and not old and not loaded:
+            self.messages.info(_("You were away, so your run was freed. Train gives it again."))
+        main, more = plan(choice) if plan else ([choice.settings()], [])
         with self.messages, st.spinner(_("Preparing the data…")):
-            wanted = plan(choice) if plan else ([choice.settings()], [])
-            jobs, extras = ([HALL.job(visitor, choice, s) for s in group] for group in wanted)
-        if loaded:
-            jobs = [Job(loaded.rested())]
+            made = [Job(loaded)] if loaded else HALL.prepare(visitor, choice, [*main, *more], old)
+        jobs, extras = made[: len(main)], made[len(main) :]
         if old and (old.jobs, old.extras) == (jobs, extras):
             old.choice = choice
             return
@@ -130,6 +133,10 @@ class Desk:
             seat.go_to(seat.ready)
         HALL.admit(seat, old)
         state.token = seat.token
+
+    def _undo(self) -> None:
+        if seat := self.state.seat:
+            self.state.choice = seat.choice
 
     def _fall_back(self, board: Panel, plan: Plan | None) -> None:
         """There is no run in hand, as after a link that asks too much: open the plain preset."""
@@ -147,9 +154,7 @@ class Desk:
         key = self._key("preset")
         if self.session.shows("preset"):
             keep_in_step(key, self.preset.name)
-            titles = {
-                name: _(PRESETS[name].title) for name in PAGES[self.page].presets if name in PRESETS
-            }
+            titles = {name: _(PRESETS[name].title) for name in PAGES[self.page].presets}
             about = _("A task, with settings that suit it.")
             st.selectbox(
                 _("Preset"),

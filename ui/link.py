@@ -11,7 +11,8 @@ from gatelab.engine.presets import PRESETS
 from gatelab.ui.choice import Choice
 from gatelab.ui.server.seats import MAX_VIEW_KEYS, MAX_VIEW_TEXT, Seat, View
 
-OPTIONS = ("hide", "projector", "lesson", "lang", "own")
+SESSION_OPTIONS = ("hide", "projector", "lesson")  # they stay in the address from page to page
+OPTIONS = (*SESSION_OPTIONS, "lang", "own")
 GROUPS = ("1", "2", "3")  # the contestants of a race
 VIEW = "view."
 FOREIGN = re.compile("utm_.*|fbclid|gclid|embed|embed_options")  # other sites add these to links

@@ -22,7 +22,6 @@ reader_language.set(session().language)
 pages = [
     st.Page(page_file(name), title=_(page.title), url_path=name, default=name == "train")
     for name, page in PAGES.items()
-    if page_file(name).exists()
 ]
 chosen = st.navigation(pages, position="top")
 st.sidebar.segmented_control(

@@ -22,7 +22,7 @@ def opening_state(session: Session, page: str, complain: Callable[[object], None
             same_data = seat.choice.has_own_data == ("own" in options)
             if is_bare or (same_data and _all_settings(seat.choice) == _all_settings(choice)):
                 HALL.admit(resumed := seat.copy())
-                return PageState(seat.choice, resumed.token, view)
+                return PageState(seat.choice, resumed.token, view, clean_view=not is_bare)
     except GatelabError as error:
         complain(_("This link is damaged, so the page opens as usual. {why}", why=error))
         return PageState(plain)
@@ -34,7 +34,8 @@ def opening_state(session: Session, page: str, complain: Callable[[object], None
 def plain_choice(name: str, language: str) -> Choice:
     """A preset as it is, but with generated sentences in the reader's language."""
     preset = PRESETS[name]
-    if preset.uses("language") and not preset.task.takes_files and language != "en":
+    is_generated = not preset.task.takes_files or preset.settings().corpus == "toy"
+    if preset.uses("language") and is_generated and language != "en":
         return Choice(name, {"language": language})
     return Choice(name)
 

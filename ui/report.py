@@ -2,7 +2,8 @@
 
 import json
 
-from gatelab.engine.messages import _, reader_language
+from gatelab.engine.messages import _, listing, reader_language
+from gatelab.ui.link import as_text
 from gatelab.ui.live.assets import PLOTLY_JS, static
 from gatelab.ui.live.frames import BOARD, draw
 from gatelab.ui.live.html import Html, join, say, table, tag
@@ -19,16 +20,21 @@ def report(seat: Seat) -> bytes:
     figures = ",".join(f"{json.dumps(name)}:{part.json.decode()}" for name, part in parts.items())
     figures = figures.replace("<", "\\u003c")  # so that no text can end the script
     title, run = _(scene.run.preset.title), scene.run
-    settings = [(k, v) for k, v in run.settings.model_dump().items() if run.preset.uses(k)]
+    fields = filter(run.preset.uses, run.preset.kind.model_fields)
+    settings = [
+        (name, listing(dict.fromkeys(as_text(getattr(each.settings, name)) for each in scene.runs)))
+        for name in fields
+    ]
     body = join(
         tag("h1", title),
         say(_("step {step:,} / {steps:,}", step=scene.history[-1].step, steps=run.steps)),
         board,
         tag("h2", _("Reproduce it")),
         tag("pre", "\n".join(command_line(each, seat.choice) for each in scene.runs)),
-        table([_("Setting"), _("Value")], [(name, str(value)) for name, value in settings]),
+        table([_("Setting"), _("Value")], settings),
     )
-    script = f"{static('charts.js', 'report.js')}\nshowAll({{{figures}}}, {json.dumps(_('Save as a picture'))});"
+    save_label = json.dumps(_("Save as a picture"))
+    script = f"{static('charts.js', 'report.js')}\nshowAll({{{figures}}}, {save_label});"
     page = tag(
         "html",
         Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),

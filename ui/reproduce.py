@@ -1,6 +1,7 @@
 """The command and the Python lines that give the same run."""
 
 import shlex
+from collections.abc import Sequence
 
 from gatelab.engine.run import Run
 from gatelab.ui.choice import Choice, changes_of
@@ -16,10 +17,13 @@ def command_line(run: Run, choice: Choice) -> str:
     return shlex.join(words)
 
 
-def python_lines(run: Run, choice: Choice) -> str:
-    named = [f"{name}={value!r}" for name, value in (_files(choice) | changes_of(run)).items()]
-    arguments = ", ".join([repr(run.preset.name), *named])
-    return f"from gatelab import engine\n\nrun = engine.train({arguments})\nprint(run.score)"
+def python_lines(runs: Sequence[Run], choice: Choice) -> str:
+    lines = ["from gatelab import engine", ""]
+    for run in runs:
+        named = [f"{name}={value!r}" for name, value in (_files(choice) | changes_of(run)).items()]
+        arguments = ", ".join([repr(run.preset.name), *named])
+        lines += [f"run = engine.train({arguments})", "print(run.score)"]
+    return "\n".join(lines)
 
 
 def _files(choice: Choice) -> dict[str, str]:

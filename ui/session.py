@@ -9,6 +9,7 @@ import streamlit as st
 from gatelab.engine.messages import LANGUAGES
 from gatelab.engine.run import Run
 from gatelab.ui.choice import Choice
+from gatelab.ui.link import SESSION_OPTIONS
 from gatelab.ui.server.gateway import COOKIE
 from gatelab.ui.server.hall import HALL
 from gatelab.ui.server.seats import Seat, View, Visitor
@@ -53,12 +54,16 @@ def session() -> Session:
         cookie = st.context.cookies.get(COOKIE)
         name = cookie if isinstance(cookie, str) and cookie else secrets.token_urlsafe(24)
         query = st.query_params.to_dict()
-        options = {key: query[key] for key in ("hide", "projector", "lesson") if query.get(key)}
+        options = {key: query[key] for key in SESSION_OPTIONS if query.get(key)}
         st.session_state.session = opened = Session(name, query, options=options)
         opened.visitor.language = query.get("lang", opened.visitor.language)
     return st.session_state.session
 
 
-def as_plain(text: object) -> str:
+def no_markdown(text: object) -> str:
     """Streamlit reads labels and messages as Markdown; this makes any text stay text."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # An unseen word joiner keeps addresses from becoming links, and :names: from becoming icons.
+    apart = re.sub(
+        r"(?i)(www(?=\.)|:(?=[/a-z+-])|@)", "\\1\N{WORD JOINER}", " ".join(str(text).split())
+    )
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", apart)

@@ -48,9 +48,10 @@ def download(label: str, state: PageState, name: str, make: Callable[[Seat], byt
 def _downloads(state: PageState, seat: Seat) -> None:
     name = seat.choice.preset
     download(_("Report (HTML)"), state, f"{name}.html", report)
-    if len(seat.jobs) > 1:
+    if seat.page == "race":  # its runs are many; the Architectures page trains one of them
         return
     download(_("Download the run"), state, f"{name}.safetensors", _saved)
+    st.caption(_("A run that took long is saved as far as it has trained, also when rewound."))
     if seat.choice.has_own_data:
         st.caption(_("A saved run holds the data that it was trained on."))
     if isinstance(seat.jobs[0].run.learner, RecurrentLearner):
@@ -116,4 +117,4 @@ def _share(token: str, language: str) -> None:
     left.code(
         "\n".join(command_line(job.run, seat.choice) for job in seat.jobs), "bash", wrap_lines=True
     )
-    left.code(python_lines(run, seat.choice), "python", wrap_lines=True)
+    left.code(python_lines([job.run for job in seat.jobs], seat.choice), "python", wrap_lines=True)

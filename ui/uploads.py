@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gatelab.engine.data.source import Source
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.saving import from_bytes
 from gatelab.ui.choice import Choice, changes_of
 from gatelab.ui.navigation import page_file, page_of
-from gatelab.ui.session import PageState, as_plain, session
+from gatelab.ui.session import PageState, no_markdown, session
 
 
 def own_data(state: PageState, test: bool, paste: bool) -> None:
@@ -19,7 +20,8 @@ def own_data(state: PageState, test: bool, paste: bool) -> None:
         kept = {
             k: v for k, v in state.choice.changes.items() if k != "columns" or "data" not in files
         }
-        state.choice = replace(state.choice, changes=kept, saved=None, **files)  # type: ignore[arg-type]
+        saved = None if "data" in files else state.choice.saved
+        state.choice = replace(state.choice, changes=kept, saved=saved, **files)  # type: ignore[arg-type]
 
     with st.sidebar.expander(_("Your own data")):
         if source := _upload("data", _("A file to train on")):
@@ -33,7 +35,7 @@ def own_data(state: PageState, test: bool, paste: bool) -> None:
                     use(data=Source("pasted.txt", text.encode(errors="replace")))
         if state.choice.has_own_data:
             for file in filter(None, (state.choice.data, state.choice.test)):
-                st.caption(as_plain(_("Chosen: {name}", name=file.name)))
+                st.caption(no_markdown(_("Chosen: {name}", name=file.name)))
             st.button(_("Back to the shipped data"), on_click=lambda: use(data=None, test=None))
 
 
@@ -62,4 +64,6 @@ def _upload(name: str, label: str) -> Source | None:
         return None
     st.session_state[f"uploads.{name}"] = count + 1
     box.file_uploader(label, key=f"upload.{name}.{count + 1}")
+    if context := get_script_run_ctx():  # else Streamlit keeps its copy until the tab is closed
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
     return Source(file.name, file.getvalue())

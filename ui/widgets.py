@@ -25,6 +25,13 @@ NAMES = {
     "morpheme": N_("morphemes"),
     "skipgram": N_("skip-gram"),
     "cbow": "CBOW",
+    "all": N_("all three texts"),
+    "austen": N_("Austen's novels"),
+    "shakespeare": N_("Shakespeare"),
+    "dictionary": N_("a dictionary"),
+    "toy": N_("toy text"),
+    "sunspots": N_("sunspots"),
+    "co2": "CO₂",
     **LANGUAGES,
 }
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .reading import Reading
+from .account import Account
 from .texts import Texts
 
 SUBJECTS = ["영화가", "연기가", "음악이", "결말이", "줄거리가", "연출이", "대사가", "영상이"]
@@ -33,7 +33,7 @@ def korean_reviews(count: int = 3000) -> Texts:
         text = f"{opening}{clause(last, positive)}{rng.choice(ENDINGS)}"
         reviews[text] = "긍정" if positive else "부정"
     texts, labels = list(reviews), list(reviews.values())
-    reading = Reading(file="korean_reviews.py", columns=["text", "label"])
-    reading.keep(texts, labels)
-    reading.note("generated", [reading.file])
-    return Texts(texts, labels, list(range(1, count + 1)), reading)
+    account = Account(file="generated-reviews", columns=["text", "label"])
+    account.keep(texts, labels)
+    account.note("generated", [account.file])
+    return Texts(texts, labels, list(range(1, count + 1)), account)

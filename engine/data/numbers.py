@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 
 from ..messages import GatelabError, _, shorten
-from .reading import Reading
+from .account import Account
 
 LARGEST = 1e30
 MISSING = {"", "-", "--", ".", "..", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
@@ -33,12 +33,12 @@ def is_number(cell: str) -> bool:
 
 
 def parse_numbers(
-    cells: list[str], rows: list[int], separator: str, reading: Reading
+    cells: list[str], rows: list[int], separator: str, account: Account
 ) -> np.ndarray:
     """A column's values, NaN where one is missing. The whole column decides what a comma means."""
     plain = [bare(cell) for cell in cells]
     present = [cell for cell in plain if cell not in MISSING]
-    style = _style_of(present, separator, reading)
+    style = _style_of(present, separator, account)
     if style is None:
         row, cell = next(pair for pair in zip(rows, plain) if re.search("[0-9][.,]", pair[1]))
         raise GatelabError(
@@ -48,7 +48,7 @@ def parse_numbers(
                 "comma-separated file or a workbook.",
                 cell=cell,
                 row=row,
-                name=reading.file,
+                name=account.file,
             )
         )
     to_python = str.maketrans({",": ""} if style is DECIMAL_POINT else {".": "", ",": "."})
@@ -62,7 +62,7 @@ def parse_numbers(
                     "Row {row} of {name} has “{cell}” where a number belongs. Write it like the "
                     "other numbers and below {limit:g}, or leave the cell empty.",
                     row=rows[index],
-                    name=reading.file,
+                    name=account.file,
                     cell=shorten(cells[index]),
                     limit=LARGEST,
                 )
@@ -71,7 +71,7 @@ def parse_numbers(
     return values
 
 
-def _style_of(cells: list[str], separator: str, reading: Reading) -> re.Pattern[str] | None:
+def _style_of(cells: list[str], separator: str, account: Account) -> re.Pattern[str] | None:
     """The style that more cells fit, or None where nothing decides between the two."""
     marked = [cell for cell in cells if "," in cell or "." in cell]
     points = sum(1 for cell in marked if DECIMAL_POINT.fullmatch(cell))
@@ -83,5 +83,5 @@ def _style_of(cells: list[str], separator: str, reading: Reading) -> re.Pattern[
     if separator == ";" and not any(len(cell) == 3 and cell.isdigit() for cell in cells):
         return None
     if separator == ";" or has_comma:
-        reading.note("thousands", marked[:1])
+        account.note("thousands", marked[:1])
     return DECIMAL_COMMA if separator == ";" and not has_comma else DECIMAL_POINT

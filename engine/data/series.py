@@ -8,8 +8,8 @@ import numpy as np
 
 from ..messages import GatelabError, _, listing, shorten
 from . import headers
+from .account import Account
 from .numbers import DECIMAL_POINT, MISSING, is_number, parse_numbers
-from .reading import Reading
 from .source import Source
 from .table import Table, read_table
 
@@ -24,27 +24,27 @@ DATE_FORMATS = [
 class Series(NamedTuple):
     values: np.ndarray  # NaN where the file has a blank
     times: list[str]  # as the file writes them; none without a column of times
-    reading: Reading
+    account: Account
 
 
 def read_series(source: Source, columns: str | None = None) -> Series:
     """`columns` names the values, or the times and then the values."""
     table = read_table(source)
-    reading = table.reading
+    account = table.account
     time, value = _time_and_value(table, columns)
-    values = parse_numbers(table.cells(value), table.row_numbers, table.separator, reading)
+    values = parse_numbers(table.cells(value), table.row_numbers, table.separator, account)
     rows = np.array(table.row_numbers)
-    reading.note("blank", rows[np.isnan(values)].tolist())
+    account.note("blank", rows[np.isnan(values)].tolist())
     if len(table.names) == 1:  # here an empty row may have been meant as a blank value
-        reading.note("gap", np.setdiff1d(np.arange(rows[0], rows[-1]), rows).tolist())
+        account.note("gap", np.setdiff1d(np.arange(rows[0], rows[-1]), rows).tolist())
     times: list[str] = []
     if time is not None:
         order, cells = _order_in_time(table, time), table.cells(time)
         values, times = values[order], [cells[index] for index in order]
-    reading.columns = [table.names[column] for column in (time, value) if column is not None]
-    reading.keep(*([times] if times else []), values.tolist())
-    reading.count = int(np.isfinite(values).sum())
-    return Series(values, times, reading)
+    account.columns = [table.names[column] for column in (time, value) if column is not None]
+    account.keep(*([times] if times else []), values.tolist())
+    account.count = int(np.isfinite(values).sum())
+    return Series(values, times, account)
 
 
 def _time_and_value(table: Table, columns: str | None) -> tuple[int | None, int]:
@@ -72,7 +72,7 @@ def _time_and_value(table: Table, columns: str | None) -> tuple[int | None, int]
             _(
                 "Which column of {name} holds the numbers to forecast? Set columns to it, by name "
                 "or number. Its columns are: {names}.",
-                name=table.reading.file,
+                name=table.account.file,
                 names=listing(table.names.values()),
             )
         )
@@ -89,7 +89,7 @@ def _runs_one_way(cells: list[str]) -> bool:
 
 def _order_in_time(table: Table, column: int) -> np.ndarray:
     """The rows from oldest to newest. 01/02/2024 needs no verdict if one reading is in order."""
-    reading, name = table.reading, table.names[column]
+    account, name = table.account, table.names[column]
     as_written = np.arange(len(table.rows))
     readings = _readings_of_time(table, column)
     rising = [time for time in readings if (np.diff(time) >= 0).all()]
@@ -102,18 +102,18 @@ def _order_in_time(table: Table, column: int) -> np.ndarray:
                 "Write them as year-month-day.",
                 date=shorten(table.rows[0][column]),
                 row=table.row_numbers[0],
-                name=reading.file,
+                name=account.file,
             )
         )
     if rising or falling:
         repeats = np.flatnonzero(np.diff((rising or falling)[0]) == 0) + 1
-        reading.note("repeated", [table.row_numbers[index] for index in repeats])
-        reading.note("reversed", [name] if falling else [])
+        account.note("repeated", [table.row_numbers[index] for index in repeats])
+        account.note("reversed", [name] if falling else [])
         return as_written[::-1] if falling else as_written
     if readings and len(np.unique(readings[0])) == len(as_written):
-        reading.note("sorted", [name])
+        account.note("sorted", [name])
         return np.argsort(readings[0])
-    reading.note("unordered", [name])
+    account.note("unordered", [name])
     return as_written
 
 
@@ -144,7 +144,7 @@ def _readings_of_time(table: Table, column: int) -> list[np.ndarray]:
                 "Row {row} of {name} has “{cell}” where a date belongs. Write it like the other "
                 "dates, or delete that row.",
                 row=table.row_numbers[closest[0]],
-                name=table.reading.file,
+                name=table.account.file,
                 cell=shorten(cells[closest[0]]),
             )
         )

@@ -1,10 +1,11 @@
 """A user's file, whether it came from a disk, an upload or a text box."""
 
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from ..messages import GatelabError, _
+from ..messages import GatelabError, _, shorten
 
 MAX_FILE_MB = 200
 SHIPPED = Path(__file__).parent / "shipped"
@@ -16,7 +17,7 @@ class Source:
     content: bytes = field(repr=False)
 
     @classmethod
-    def read(cls, path: str | Path, limit_mb: int = MAX_FILE_MB) -> Self:
+    def read(cls, path: str | PathLike[str], limit_mb: int = MAX_FILE_MB) -> Self:
         path = Path(path)
         try:
             if path.stat().st_size > limit_mb * 1e6:
@@ -30,5 +31,9 @@ class Source:
             return cls(path.name, path.read_bytes())
         except OSError as error:
             raise GatelabError(
-                _("Cannot read {path}: {reason}. Check the path.", path=path, reason=error.strerror)
+                _(
+                    "Cannot read {path}: {reason}. Check the path.",
+                    path=shorten(str(path), 200),
+                    reason=error.strerror,
+                )
             ) from None

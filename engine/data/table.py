@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..messages import GatelabError, _, listing, shorten
+from .account import Account
 from .delimited import SAMPLE_ROWS, find_separator, split_rows
 from .headers import ID, find_header, name_key
 from .numbers import is_number
-from .reading import Reading
 from .source import Source
 from .text import decode
 from .workbook import MAX_CELLS, is_workbook, workbook_rows
@@ -29,7 +29,7 @@ class Table:
     rows: list[Row]
     row_numbers: list[int]  # as a spreadsheet counts them
     separator: str
-    reading: Reading
+    account: Account
 
     def sample(self, column: int) -> list[str]:
         """Filled cells from all over a column: enough to tell what it holds."""
@@ -55,7 +55,7 @@ class Table:
                         "Row {row} of {name} ends before the column {column}: “{cells}”. "
                         "Complete that row or delete it.",
                         row=number,
-                        name=self.reading.file,
+                        name=self.account.file,
                         column=shorten(self.names[column]),
                         cells=listing(row, most=3),
                     )
@@ -74,7 +74,7 @@ class Table:
                 raise GatelabError(
                     _(
                         "{name} has no column “{column}”. Its columns are: {names}.",
-                        name=self.reading.file,
+                        name=self.account.file,
                         column=shorten(name),
                         names=listing(self.names.values()),
                     )
@@ -83,9 +83,9 @@ class Table:
 
 
 def read_table(source: Source) -> Table:
-    reading = Reading(file=source.name)
+    account = Account(file=source.name)
     if is_workbook(source):
-        separator, every_row = "", workbook_rows(source, reading)
+        separator, every_row = "", workbook_rows(source, account)
     else:
         text = decode(source)
         check_row_count(text.count("\n") - 1, source.name)
@@ -95,16 +95,16 @@ def read_table(source: Source) -> Table:
 
     start, has_header = find_header(rows, numbers) if rows else (0, False)
     header = rows[start] if has_header else ()
-    reading.note("title", numbers[:start])
+    account.note("title", numbers[:start])
     del rows[: start + has_header], numbers[: start + has_header]
     if rows and _is_total(rows[-1]):
         rows.pop()
-        reading.note("total", [numbers.pop()])
+        account.note("total", [numbers.pop()])
     if not rows:
         raise GatelabError(_("{name} has no rows of data. Add some.", name=source.name))
     names = _names(header, rows, numbers, source.name)
-    reading.offered = list(names.values())
-    return Table(names, rows, numbers, separator, reading)
+    account.offered = list(names.values())
+    return Table(names, rows, numbers, separator, account)
 
 
 def check_row_count(rows: int, name: str, cells: int = 0, columns: int = 0) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..messages import GatelabError, _, listing, shorten
 from . import headers
+from .account import Account
 from .numbers import DECIMAL_POINT, MISSING, bare, is_number
-from .reading import Reading
 from .source import Source
 from .table import Table, check_row_count, read_table
 from .text import decode
@@ -21,24 +21,24 @@ class Texts(NamedTuple):
     texts: list[str]
     answers: list[str]  # a label or a second text for each; none for plain lines
     rows: list[int]  # where each is in the file
-    reading: Reading
+    account: Account
 
     def where(self, kept: list[bool], note: str | None = None) -> "Texts":
-        """Some of the rows. With `note`, the reading says which were left out."""
+        """Some of the rows. With `note`, the account says which were left out."""
         if note:
-            self.reading.note(note, [row for row, keep in zip(self.rows, kept) if not keep])
+            self.account.note(note, [row for row, keep in zip(self.rows, kept) if not keep])
         texts, answers = list(compress(self.texts, kept)), list(compress(self.answers, kept))
-        return Texts(texts, answers, list(compress(self.rows, kept)), self.reading)
+        return Texts(texts, answers, list(compress(self.rows, kept)), self.account)
 
 
-def read_labelled(source: Source, columns: str | None = None, like: Reading | None = None) -> Texts:
+def read_labelled(source: Source, columns: str | None = None, like: Account | None = None) -> Texts:
     """Texts and their labels. Labels that differ only in case or spacing are one label.
 
     A file whose columns are unclear is read `like` another with the same columns.
     """
     table = read_table(source)
     chosen = table.chosen(columns) if columns else _text_and_label(table)
-    if len(chosen) != 2 and like and like.offered == table.reading.offered:
+    if len(chosen) != 2 and like and like.offered == table.account.offered:
         chosen = [column for name in like.columns for column in table.chosen(name)]
     if len(set(chosen)) != 2 or len(chosen) != 2:
         raise GatelabError(
@@ -62,7 +62,7 @@ def read_labelled(source: Source, columns: str | None = None, like: Reading | No
                 limit=MAX_CLASSES,
             )
         )
-    table.reading.note("lone", [label for label, count in counts.items() if count == 1])
+    table.account.note("lone", [label for label, count in counts.items() if count == 1])
     return found
 
 
@@ -87,9 +87,9 @@ def read_lines(source: Source, columns: str | None = None) -> Texts:
     if not (columns or is_workbook(source) or source.name.lower().endswith((".csv", ".tsv"))):
         text = decode(source).rstrip()
         check_row_count(text.count("\n"), source.name)
-        lines, reading = list(map(str.rstrip, text.split("\n"))), Reading(file=source.name)
-        reading.keep(list(filter(None, lines)))
-        return Texts(lines, [], list(range(1, len(lines) + 1)), reading)
+        lines, account = list(map(str.rstrip, text.split("\n"))), Account(file=source.name)
+        account.keep(list(filter(None, lines)))
+        return Texts(lines, [], list(range(1, len(lines) + 1)), account)
     table = read_table(source)
     chosen = table.chosen(columns) if columns else _text_column(table)
     if len(chosen) != 1:
@@ -110,14 +110,14 @@ def _complete_rows(table: Table, chosen: list[int], *columns: list[str]) -> Text
         raise GatelabError(
             _(
                 "No row of {name} is filled in all of these columns: {names}. Choose others.",
-                name=table.reading.file,
+                name=table.account.file,
                 names=listing(table.names[column] for column in chosen),
             )
         )
-    table.reading.columns = [table.names[column] for column in chosen]
+    table.account.columns = [table.names[column] for column in chosen]
     answers = columns[1] if len(columns) > 1 else []
-    found = Texts(columns[0], answers, table.row_numbers, table.reading).where(complete, "empty")
-    table.reading.keep(*filter(None, (found.texts, found.answers)))
+    found = Texts(columns[0], answers, table.row_numbers, table.account).where(complete, "empty")
+    table.account.keep(*filter(None, (found.texts, found.answers)))
     return found
 
 
@@ -137,7 +137,7 @@ def _labels(table: Table, column: int) -> list[str]:
                     "Row {row} of {name} has the label “{label}”, but the other labels are "
                     "numbers. Correct that row or delete it.",
                     row=table.row_numbers[cells.index(cell)],
-                    name=table.reading.file,
+                    name=table.account.file,
                     label=shorten(cell),
                 )
             )

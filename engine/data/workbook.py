@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from ..messages import GatelabError, _
-from .reading import Reading
+from .account import Account
 from .source import Source
 from .text import tidy
 
@@ -24,7 +24,7 @@ def is_workbook(source: Source) -> bool:
     return source.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def workbook_rows(source: Source, reading: Reading) -> Iterator[list[str]]:
+def workbook_rows(source: Source, account: Account) -> Iterator[list[str]]:
     """The visible sheet with the most rows: the others tend to hold notes."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -49,7 +49,7 @@ def workbook_rows(source: Source, reading: Reading) -> Iterator[list[str]]:
             )
         ) from None
     if len(names) > 1:
-        reading.note("sheet", [sheet.name])
+        account.note("sheet", [sheet.name])
     return ([_as_text(cell) for cell in row] for row in rows)
 
 

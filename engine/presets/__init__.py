@@ -1,18 +1,11 @@
 """Every preset, by name."""
 
-from importlib import import_module
-from pathlib import Path
-
 from ..messages import GatelabError, _, listing, shorten
+from . import gates, memory, real, shapes, sum_threshold, word2vec
 from .preset import Preset
 
-GROUPS = ("sum_threshold", "gates", "memory", "shapes", "real", "word2vec")
-PRESETS: dict[str, Preset] = {
-    preset.name: preset
-    for group in GROUPS
-    if (Path(__file__).parent / f"{group}.py").exists()
-    for preset in import_module(f".{group}", __name__).PRESETS
-}
+GROUPS = (sum_threshold, gates, memory, shapes, real, word2vec)
+PRESETS: dict[str, Preset] = {preset.name: preset for group in GROUPS for preset in group.PRESETS}
 
 
 def find_preset(name: str) -> Preset:

@@ -65,7 +65,7 @@ def answers_so_far(network: Reader, x: Array, forces: Sequence[Force] = ()) -> A
 
 
 def influence(network: Reader, x: Array, step: int, label: int, forces: Sequence[Force]) -> Array:
-    """Each input's share, T x D, in moving a label's log-odds at `step` from a blank (all 0) input's.
+    """Each input's share, T x D, in moving a label's log-odds at `step` from those of all 0s.
 
     A saturated gate has no gradient however much its input mattered, so the gradient is averaged
     along the straight path from the blank input to x (Sundararajan, Taly and Yan, 2017).

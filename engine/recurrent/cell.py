@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..learning import Array
-from ..messages import GatelabError, _
+from ..messages import GatelabError, _, listing
 from .activations import sigmoid_slope
 from .layout import Layout
 from .trace import Force, Trace, Values
@@ -67,6 +67,8 @@ class Cell(ABC):
         """Run the sequence. Padding follows a sequence's end, so it cannot reach its results."""
         x = self._checked(x)
         T, D, B = x.shape
+        if not reuse:  # training has checked its batches already
+            lengths = self._checked_extras(x, lengths, start, forces)
         trace = self._layout.recycled(T, B) if reuse else self._layout.fresh(T, B)
         trace.lengths, trace.forces = lengths, forces
         trace.x[:], trace.joined[:, D] = x, 1
@@ -132,11 +134,30 @@ class Cell(ABC):
             )
         return x if x.ndim == 3 else x[:, :, None]
 
+    def _checked_extras(
+        self, x: Array, lengths: Any, start: Sequence[Array] | None, forces: Sequence[Force]
+    ) -> Array | None:
+        T, _D, B = x.shape
+        if start is not None and np.shape(start) != (len(self.states), self.hidden, B):
+            raise GatelabError(_("start must hold one array of units x batch for each state."))
+        if any(force.gate not in (*self.gates, "h") for force in forces):
+            raise GatelabError(
+                _("Only these can be forced: {gates}.", gates=listing([*self.gates, "h"]))
+            )
+        if lengths is not None and (
+            np.shape(lengths) != (B,) or not 1 <= np.min(lengths) <= np.max(lengths) <= T
+        ):
+            raise GatelabError(
+                _("lengths must hold a number from 1 to {most} for each sequence.", most=T)
+            )
+        return None if lengths is None else np.asarray(lengths, int)
+
     def _start_gradients(self, trace: Trace, dh: Array | None, d_final: Sequence[Array]) -> None:
         for name in self.states:
             getattr(trace, f"d{name}")[:] = 0
             getattr(trace, f"d{name}_prev")[0] = 0
         if dh is not None:
+            dh = dh[:, :, None] if dh.ndim == 2 else dh  # one sequence, as in `forward`
             if dh.shape != trace.h.shape:
                 raise GatelabError(
                     _("dh has shape {got}, but h has {want}.", got=dh.shape, want=trace.h.shape)

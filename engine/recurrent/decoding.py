@@ -31,7 +31,7 @@ def decode(
 ) -> list[Array]:
     """B written sequences of at most `most` symbols, without their END."""
     assert network.entry
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(abs(seed))
     written, ended = [], np.zeros(len(previous), bool)
     for t in range(most):
         now = [replace(force, step=None) for force in forces if force.holds_at(t)]

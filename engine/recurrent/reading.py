@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..learning import Array
-from ..messages import GatelabError, _, listing, shorten
+from ..messages import N_, GatelabError, _, listing, shorten
 from ..tasks.base import SequenceTask
 from ..tasks.examples import Sequences
 from .cell import Cell
@@ -179,17 +179,21 @@ def check_forces(forces: Sequence[Force], network: Network, steps: int) -> None:
             raise GatelabError(
                 _("{gate} can only be forced to a value from {low} to 1.", gate=force.gate, low=low)
             )
-        counts = {"step": steps, "unit": settings.hidden, "layer": settings.layers}
-        for name, most in counts.items():
-            if (number := getattr(force, name)) is not None and not 1 <= number <= most:
-                raise GatelabError(
-                    _(
-                        "A force's {name} must be from 1 to {most}, not {number}.",
-                        name=name,
-                        most=most,
-                        number=number,
-                    )
-                )
+        for number, most, message in (
+            (force.step, steps, N_("There is no step {number}: they run from 1 to {most}.")),
+            (
+                force.unit,
+                settings.hidden,
+                N_("There is no unit {number}: they run from 1 to {most}."),
+            ),
+            (
+                force.layer,
+                settings.layers,
+                N_("There is no layer {number}: they run from 1 to {most}."),
+            ),
+        ):
+            if number is not None and not 1 <= number <= most:
+                raise GatelabError(_(message, number=number, most=most))
 
 
 def _checked_numbers(task: SequenceTask, x: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from ..data.reading import Reading
+from ..data.account import Account
 from ..data.source import Source
 from ..data.text import tidy
 from ..data.texts import Texts, read_lines
@@ -34,7 +34,7 @@ class CharacterModel(TextTask):
 
     @classmethod
     def of(
-        cls, train: Sequences, held_out: Sequences, words: tuple[str, ...], *read: Reading
+        cls, train: Sequences, held_out: Sequences, words: tuple[str, ...], *read: Account
     ) -> Self:
         """From sequences that are each followed, in `values`, by one more symbol to predict."""
         sides = [
@@ -73,7 +73,7 @@ class Names(CharacterModel):
 
         data = data or shipped("places_ko.txt" if settings.language == "ko" else "names.txt")
         train, held_out = split_rows(names(data), names(test) if test else None)
-        words = choose_words(train.texts, train.reading, MOST_CHARACTERS)
+        words = choose_words(train.texts, train.account, MOST_CHARACTERS)
 
         def sequences(texts: list[str]) -> Sequences:
             lengths = np.array([len(text) + 1 for text in texts])
@@ -81,7 +81,7 @@ class Names(CharacterModel):
             return Sequences(values, np.cumsum(lengths) - lengths, lengths)
 
         sides = sequences(train.texts), sequences(held_out.texts)
-        return cls.of(*sides, words, train.reading, held_out.reading)
+        return cls.of(*sides, words, train.account, held_out.account)
 
     def default_steps(self, settings: RecurrentSettings) -> int:
         return int(np.clip(8 * len(self.train) // settings.batch, 30, 3000))
@@ -110,7 +110,7 @@ class RunningText(CharacterModel):
     def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_lines(data or _opening(settings.corpus or cls.corpora[0]), settings.columns)
         if data is None:
-            rows.reading.note("opening", [f"{SHIPPED_TEXT:,}"])
+            rows.account.note("opening", [f"{SHIPPED_TEXT:,}"])
         seen: set[str] = set()
         if test:
             given = read_lines(test, settings.columns)
@@ -119,11 +119,11 @@ class RunningText(CharacterModel):
             given, text = rows, _without_copies(rows, seen)
             cut = len(text) - min(len(text) // 10, MOST_HELD_OUT_TEXT)
             train, held_out = text[:cut], text[cut:]
-        words = choose_words([train], rows.reading, MOST_CHARACTERS)
+        words = choose_words([train], rows.account, MOST_CHARACTERS)
         sides = [
             _windows(encode(side, numbering(words)), settings.length) for side in (train, held_out)
         ]
-        return cls.of(sides[0], sides[1], words, rows.reading, given.reading)
+        return cls.of(sides[0], sides[1], words, rows.account, given.account)
 
     def default_steps(self, settings: RecurrentSettings) -> int:
         return int(np.clip(15 * len(self.train) // settings.batch, 60, 2000))
@@ -167,7 +167,7 @@ def _without_copies(rows: Texts, seen: set[str]) -> str:
             _(
                 "{name} has {count:,} characters, not counting repeated lines. "
                 "Use a text of 20 to {limit:,} characters.",
-                name=rows.reading.file,
+                name=rows.account.file,
                 count=len(text),
                 limit=MAX_TEXT,
             )

@@ -37,7 +37,7 @@ class Classification(TextTask):
     def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_labelled(data, settings.columns) if data else _reviews(settings, bool(test))
         kind = settings.tokens or ("char" if vocabulary.is_syllabic(rows.texts) else "word")
-        given = read_labelled(test, settings.columns, rows.reading) if test else None
+        given = read_labelled(test, settings.columns, rows.account) if test else None
         train, held_out = split_rows(
             _tokenized(rows, kind, settings.length),
             _tokenized(given, kind, settings.length) if given else None,
@@ -53,7 +53,7 @@ class Classification(TextTask):
             return Examples(encode_rows(rows, words), y)
 
         scored = examples(held_out)
-        facts = account(train.reading, held_out.reading) | {
+        facts = account(train.account, held_out.account) | {
             "tokens": kind,
             "texts": [row.replace(GAP, vocabulary.joint(kind)) for row in held_out.texts],
         }
@@ -118,7 +118,7 @@ def _tokenized(rows: Texts, kind: str, length: int) -> Texts:
         texts.append(GAP.join(tokens[:length]))
         if len(tokens) > length:
             cut.append(row)
-    rows.reading.note("cut", cut)
+    rows.account.note("cut", cut)
     return rows._replace(texts=texts)
 
 
@@ -126,7 +126,7 @@ def _words(train: Texts) -> tuple[str, ...]:
     counts = Counter(chain.from_iterable(tokens_of(train.texts)))
     common = {word for word, uses in counts.most_common(MOST_WORDS) if uses >= OWN_WORD_USES}
     rows = (_stemmed(tokens, common) for tokens in tokens_of(train.texts))
-    return choose_words(rows, train.reading, MOST_WORDS, fewest_uses=2)
+    return choose_words(rows, train.account, MOST_WORDS, fewest_uses=2)
 
 
 def _stemmed(tokens: list[str], known: Container[str]) -> list[str]:
@@ -140,7 +140,7 @@ def _labels(train: Texts, held_out: Texts) -> tuple[str, ...]:
             _(
                 "Every training row of {name} has the label “{label}”. A classifier needs at "
                 "least two labels: add rows, or set columns to the text and the label.",
-                name=train.reading.file,
+                name=train.account.file,
                 label=shorten(labels[0]),
             )
         )
@@ -151,7 +151,7 @@ def _labels(train: Texts, held_out: Texts) -> tuple[str, ...]:
                     "Row {row} of {name} has the label “{label}”, which no training row has. "
                     "Use one of: {labels}.",
                     row=row,
-                    name=held_out.reading.file,
+                    name=held_out.account.file,
                     label=shorten(label),
                     labels=listing(labels),
                 )

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..data.reading import Reading
+from ..data.account import Account
 from ..data.source import SHIPPED, Source
 from ..data.texts import Texts
 from ..learning import Array
@@ -20,16 +20,16 @@ MOST_HELD_OUT = 5000  # rows, roughly: more would only slow the scoring down
 
 
 class FileTask(SequenceTask):
-    """Its `facts` hold "readings", one for each file that was read."""
+    """Its `facts` hold "accounts", one for each file that was read."""
 
     takes_files = True
 
     @cached_property
-    def readings(self) -> list[Reading]:
-        return [Reading(**reading) for reading in self.facts["readings"]]
+    def accounts(self) -> list[Account]:
+        return [Account(**account) for account in self.facts["accounts"]]
 
     def summary(self) -> dict[str, Any]:
-        return {"examples": self.readings[0].count}
+        return {"examples": self.accounts[0].count}
 
     def notes(self) -> list[str]:
         split = _(
@@ -37,12 +37,12 @@ class FileTask(SequenceTask):
             train=len(self.train),
             held_out=len(self.scored),
         )
-        return [*(note for reading in self.readings for note in reading.sentences()), split]
+        return [*(note for account in self.accounts for note in account.sentences()), split]
 
     @classmethod
     def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
         task = super().unpack(info, arrays)
-        if not task.readings:
+        if not task.accounts:
             raise ValueError("no file is accounted for")
         return task
 
@@ -61,10 +61,10 @@ class TextTask(FileTask):
         return joint(self.facts["tokens"]).join(self.words[symbol] for symbol in x)
 
 
-def account(*readings: Reading) -> dict[str, Any]:
-    """The readings as `facts`. Both sides of a split may come from one."""
-    distinct = {id(reading): reading for reading in readings}
-    return {"readings": [reading.model_dump(mode="json") for reading in distinct.values()]}
+def account(*accounts: Account) -> dict[str, Any]:
+    """The accounts as `facts`. Both sides of a split may come from one."""
+    distinct = {id(account): account for account in accounts}
+    return {"accounts": [account.model_dump(mode="json") for account in distinct.values()]}
 
 
 def shipped(name: str) -> Source:
@@ -78,7 +78,7 @@ def split_rows(data: Texts, test: Texts | None, by_label: bool = False) -> tuple
     """The rows to train on and those held out. No text is on both sides."""
     if test is None:
         strata = data.answers if by_label else [""] * len(data.texts)
-        held = _hold_out(data.texts, strata, data.reading.file)
+        held = _hold_out(data.texts, strata, data.account.file)
         return data.where([not row for row in held]), data.where(held)
     held_texts = set(test.texts)
     unseen = [text not in held_texts for text in data.texts]
@@ -87,7 +87,7 @@ def split_rows(data: Texts, test: Texts | None, by_label: bool = False) -> tuple
             _(
                 "Every row of {name} is also in the test file. Use a test file with other rows, "
                 "or none.",
-                name=data.reading.file,
+                name=data.account.file,
             )
         )
     return data.where(unseen, "shared"), test
@@ -101,7 +101,7 @@ def within_length(rows: Texts, lengths: Iterable[int], limit: int) -> Texts:
             _(
                 "Every row of {name} has more than {limit} tokens. Raise the length setting, "
                 "or use shorter rows.",
-                name=rows.reading.file,
+                name=rows.account.file,
                 limit=limit,
             )
         )

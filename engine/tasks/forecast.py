@@ -42,11 +42,11 @@ class Forecast(FileTask):
         parts = [first, _sequel(first, read_series(test, settings.columns))] if test else [first]
         values = np.concatenate([part.values for part in parts])
         known = np.flatnonzero(np.isfinite(values))
-        trained = first.reading.count if test else len(known) - len(known) // 5
+        trained = first.account.count if test else len(known) - len(known) // 5
         filled = _filled(values)
 
         T = min(settings.length, trained // 3)
-        first.reading.note("window", [T] if settings.length > T else [])
+        first.account.note("window", [T] if settings.length > T else [])
         check_size(len(known), T, 2)
         past = filled[known[0] : known[trained - 1] + 1]
         scales = {
@@ -61,7 +61,7 @@ class Forecast(FileTask):
             return Examples(Sequences.of(x), y.astype(np.float32))
 
         scored = known[trained:]
-        facts = account(*(part.reading for part in parts)) | {
+        facts = account(*(part.account for part in parts)) | {
             "values": [None if np.isnan(value) else value for value in values.tolist()],
             "times": [time for part in parts for time in part.times or [""] * len(part.values)],
             "scored": scored.tolist(),
@@ -127,12 +127,12 @@ def _features(values: Array, scales: dict[str, float]) -> Array:
 
 
 def _check_count(series: Series, fewest: int) -> None:
-    if series.reading.count < fewest:
+    if series.account.count < fewest:
         raise GatelabError(
             _(
                 "{name} has {count} values, and a forecast needs at least {fewest}. Add more.",
-                name=series.reading.file,
-                count=series.reading.count,
+                name=series.account.file,
+                count=series.account.count,
                 fewest=fewest,
             )
         )
@@ -150,8 +150,8 @@ def _sequel(first: Series, second: Series) -> Series:
             _(
                 "{test} overlaps {name} in time. Use a test file that starts where {name} ends, "
                 "or none.",
-                test=second.reading.file,
-                name=first.reading.file,
+                test=second.account.file,
+                name=first.account.file,
             )
         )
     return second

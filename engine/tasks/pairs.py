@@ -37,15 +37,15 @@ class Pairs(TextTask):
             _tokenized(rows, kind, settings.length),
             _tokenized(read_pairs(test, settings.columns), kind, settings.length) if test else None,
         )
-        words = choose_words(tokens_of(train.texts), train.reading, MOST_WORDS)
-        labels = choose_words(tokens_of(train.answers), train.reading, MOST_WORDS)
+        words = choose_words(tokens_of(train.texts), train.account, MOST_WORDS)
+        labels = choose_words(tokens_of(train.answers), train.account, MOST_WORDS)
 
         def examples(side: Texts) -> Examples:
             ended = [answer + GAP + END_MARK for answer in side.answers]
             return Examples(encode_rows(side.texts, words), encode_rows(ended, labels))
 
         baseline = max(Counter(held_out.answers).values()) / len(held_out.answers)
-        facts = account(train.reading, held_out.reading) | {"tokens": kind}
+        facts = account(train.account, held_out.account) | {"tokens": kind}
         return cls(examples(train), examples(held_out), baseline, words, labels, facts)
 
     def default_steps(self, settings: RecurrentSettings) -> int:
@@ -69,9 +69,9 @@ def _ubbi_dubbi() -> Texts:
     """A language game that puts "ub" before each run of vowels: james becomes jubamubes."""
     names = read_lines(shipped("names.txt"))
     answers = [re.sub("[aeiou]+", r"ub\g<0>", name) for name in names.texts]
-    names.reading.columns = ["name", "Ubbi Dubbi"]
-    names.reading.keep(names.texts, answers)
-    names.reading.note("game", [names.reading.file])
+    names.account.columns = ["name", "Ubbi Dubbi"]
+    names.account.keep(names.texts, answers)
+    names.account.note("game", [names.account.file])
     return names._replace(answers=answers)
 
 

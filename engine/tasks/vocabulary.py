@@ -7,7 +7,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from ..data.reading import Reading
+from ..data.account import Account
 from ..learning import Array
 from ..recurrent.shapes import END
 from .examples import Sequences
@@ -26,13 +26,13 @@ def is_syllabic(texts: Sequence[str]) -> bool:
 
 
 def choose_words(
-    rows: Iterable[Sequence[str]], reading: Reading, most: int, fewest_uses: int = 1
+    rows: Iterable[Sequence[str]], account: Account, most: int, fewest_uses: int = 1
 ) -> tuple[str, ...]:
     """The two marks, then the commonest tokens."""
     counts = Counter(chain.from_iterable(rows)).most_common()
     kept = sum(uses >= fewest_uses for _token, uses in counts[:most])
     tokens = [token for token, _uses in counts]
-    reading.note("rare", tokens[kept:])
+    account.note("rare", tokens[kept:])
     return (END_MARK, UNKNOWN_MARK, *tokens[:kept])
 
 

@@ -15,7 +15,7 @@ from ..data.text import decode
 from ..data.tokens import tokenize
 from ..learning import Array, Task
 from ..messages import N_, GatelabError, _, listing
-from . import reading
+from . import word_ids
 from .blocks import BREAK
 from .model import Word2Vec
 from .sampler import UnigramSampler, keep_probabilities
@@ -64,14 +64,14 @@ class Corpus(Task):
                 _("word2vec holds out passages of its own text. Leave out the test file.")
             )
         report, tokens = Report(from_file=data is not None), settings.tokens or "word"
-        seen, text = reading.number_words(_texts(settings, data, report), tokens)
-        counts = reading.count_words(text, len(seen))
-        kept, rare = reading.commonest_first(counts, settings.min_count)
+        seen, text = word_ids.number_words(_texts(settings, data, report), tokens)
+        counts = word_ids.count_words(text, len(seen))
+        kept, rare = word_ids.commonest_first(counts, settings.min_count)
         report.words, report.lines = int(counts.sum()), len(text) - int(counts.sum())
         report.rare_words, report.rare_examples = len(rare), [seen[i] for i in rare[:8]]
         words, counts = [seen[i] for i in kept], counts[kept]
 
-        text = reading.tidy(reading.renumber(text, kept, len(seen)))
+        text = word_ids.tidy(word_ids.renumber(text, kept, len(seen)))
         if not len(text):
             raise GatelabError(
                 _(
@@ -82,12 +82,12 @@ class Corpus(Task):
         paired = _length(text)
         report.alone = int(counts.sum()) - paired
         rng = np.random.default_rng([settings.seed, 3])
-        text = reading.shuffle(text, rng)
-        rest, held_out = reading.hold_out(text, len(words), rng)
+        text = word_ids.shuffle(text, rng)
+        rest, held_out = word_ids.hold_out(text, len(words), rng)
         if len(held_out):
             text, report.held_out = rest, paired - _length(rest)
         else:
-            held_out = text[: reading.MAX_HELD_OUT]
+            held_out = text[: word_ids.MAX_HELD_OUT]
         return cls(words, counts, text, held_out, counts_only_loss(counts, settings), report)
 
     def learner(self, settings: Word2VecSettings) -> Word2Vec:
@@ -151,7 +151,7 @@ class Corpus(Task):
     def sentence(self, number: int, size: int, longest: int = 14) -> Array:
         """The start of a training sentence, in the `size` commonest words. Empty if none is."""
         text = self.text[:5000]
-        text = reading.tidy(text[text < size])
+        text = word_ids.tidy(text[text < size])
         sentences = np.split(text, np.flatnonzero(text == BREAK)[:-1] + 1)
         return sentences[number % len(sentences)][:-1][:longest]
 
@@ -199,5 +199,5 @@ def _is_text(text: Array, size: int) -> bool:
         text.ndim == 1
         and text.dtype == np.int32
         and BREAK <= text.min() <= text.max() < size
-        and len(reading.tidy(text)) >= len(text) - 1 > 0
+        and len(word_ids.tidy(text)) >= len(text) - 1 > 0
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..learning import Array
-from . import reading
+from . import word_ids
 from .blocks import BREAK
 from .corpus import Corpus
 from .settings import Word2VecSettings
@@ -16,9 +16,9 @@ def pretrain(ids: Array, lengths: Array, size: int, dim: int, seed: int) -> Arra
 
     A word that never has a neighbour keeps its small random vector.
     """
-    text = reading.tidy(np.insert(ids.astype(np.int32), np.cumsum(lengths), BREAK))
-    text = reading.shuffle(text, np.random.default_rng(seed))
-    counts = np.maximum(reading.count_words(text, size), 1)
+    text = word_ids.tidy(np.insert(ids.astype(np.int32), np.cumsum(lengths), BREAK))
+    text = word_ids.shuffle(text, np.random.default_rng(seed))
+    counts = np.maximum(word_ids.count_words(text, size), 1)
     epochs = int(np.clip(WORDS_TO_SEE // max(len(text), 1), 5, 50))
     # The caller has its own bounds for `dim`.
     settings = Word2VecSettings(seed=seed, epochs=epochs).model_copy(update={"dim": dim})

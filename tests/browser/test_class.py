@@ -101,7 +101,7 @@ def test_another_sites_page_cannot_open_the_apps_socket(app):
 def test_the_app_serves_a_sub_path_on_loopback_and_its_workers_end_with_it(new_tab):
     with running_app("--base-path", "lab", base="/lab") as app:
         server = psutil.Process(app.process.pid)
-        tab = new_tab(f"inside?preset=durian", on=app).train()
+        tab = new_tab("inside?preset=durian", on=app).train()
         assert tab.step() == 500
         workers, sockets = server.children(), server.net_connections()
         assert {s.laddr.ip for s in sockets} | {s.raddr.ip for s in sockets if s.raddr} == {
@@ -112,3 +112,21 @@ def test_the_app_serves_a_sub_path_on_loopback_and_its_workers_end_with_it(new_t
     _gone, alive = psutil.wait_procs(workers, timeout=10)
     assert workers
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
+
+
+def test_a_link_replaces_the_view_that_this_browser_had(new_tab):
+    tab = new_tab("inside?preset=durian&view.forces=f%3D0")
+    assert "(forced)" in tab.text()
+    assert "(forced)" not in tab.open("inside?preset=durian&view.input=apples").text()
+
+
+def test_a_refused_file_can_be_undone_and_its_name_stays_text(new_tab):
+    tab = new_tab("text?preset=forecast&steps=20").train().unfold("Your own data")
+    file = {"name": "www.example.com.csv", "mimeType": "text/csv", "buffer": bytes(100)}
+    tab.page.locator("input[type=file]").first.set_input_files(file)
+    alert = tab.page.get_by_test_id("stAlert")
+    assert "example.com.csv" in alert.inner_text()
+    assert alert.locator("a").count() == 0
+    tab.button("Undo, and go on with the run in hand").click()
+    assert tab.settle().step() == 20
+    assert tab.set("Hidden units", 3).step() == 0

@@ -97,6 +97,7 @@ def test_a_diverged_run_exits_with_1_and_says_why():
         ("inspect RUN --input mango", "mango"),
         ("inspect RUN --input apples --force z=1", "no gate"),
         ("inspect RUN --input apples --force f=1@2", "from 1 to 1"),
+        ("inspect RUN --input apples --unit 2", "no unit 2"),
         ("export RUN --format word2vec --out unwritten", "no word vectors"),
         ("export RUN --format onnx --out unwritten", "pytorch"),
     ],

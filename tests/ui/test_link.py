@@ -55,7 +55,7 @@ def test_a_link_names_no_file_and_exceeds_no_limit(query, named):
 
 def test_the_python_lines_reproduce_the_run(capsys):
     run = engine.train("sum-threshold", steps=50, cell="gru", decay=False, forget_bias="chrono")
-    exec(python_lines(run, Choice("sum-threshold")), {})
+    exec(python_lines([run], Choice("sum-threshold")), {})
     assert float(capsys.readouterr().out) == run.score
 
 

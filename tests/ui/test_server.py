@@ -11,6 +11,7 @@ from gatelab import engine
 from gatelab.engine.data.source import Source
 from gatelab.engine.saving import from_bytes, to_bytes
 from gatelab.ui.choice import Choice
+from gatelab.ui.server import jobs, worker
 from gatelab.ui.server.hall import Hall, carry_over
 from gatelab.ui.server.seats import Seat
 
@@ -27,7 +28,9 @@ def hall():
 
 def sit(hall, name, preset="sum-threshold", data=None, instead_of=None, **changes):
     visitor, choice = hall.visitor(name), Choice(preset, changes, data)
-    seat = Seat(visitor, "train", choice, [hall.job(visitor, choice, choice.settings())], [], str)
+    seat = Seat(
+        visitor, "train", choice, hall.prepare(visitor, choice, [choice.settings()], None), [], str
+    )
     hall.admit(seat, instead_of)
     return seat
 
@@ -104,7 +107,7 @@ def test_a_long_run_does_not_hold_up_a_short_one(hall):
 
 def test_at_the_cap_a_new_run_is_refused_and_the_others_go_on(hall):
     first = sit(hall, "a", steps=200)
-    hall.memory_bytes = first.jobs[0].bytes() * 1.5
+    hall.memory_bytes = hall.pool.bytes_for(set(first.jobs)) * 1.5
     with pytest.raises(engine.GatelabError, match="server is full"):
         sit(hall, "b", steps=200, seed=1)
     assert sit(hall, "c", steps=200).jobs == first.jobs, "an equal run takes no more memory"
@@ -140,3 +143,29 @@ def test_a_download_holds_the_run_at_the_viewers_place(hall):
     loaded = from_bytes(Source("run", to_bytes(job.run_at(30))))
     assert loaded.history == job.run.history[:31]
     assert loaded.advance().history == job.run.history
+
+
+def test_a_long_run_is_saved_from_its_checkpoint_and_not_trained_again(hall, monkeypatch):
+    monkeypatch.setattr(jobs, "REPLAY_SECONDS", 0)
+    job = wait(hall, train(hall, sit(hall, "a", steps=300))).jobs[0]
+    assert from_bytes(Source("run", to_bytes(job.run_at(30)))).history == job.run.history
+
+
+def test_runs_that_give_up_their_working_memory_come_out_the_same(monkeypatch):
+    monkeypatch.setattr(worker, "SCRATCH_BYTES", 0)
+    trainer, runs = worker.Trainer(), [engine.start("durian", steps=40, seed=k) for k in (0, 1)]
+    for k, run in enumerate(runs):
+        recipe = worker.Recipe("durian", run.settings, run.task, k, run.checkpoint())
+        trainer.obey(worker.Order(k, 0, recipe))
+    while not trainer.runs[1].ended or not trainer.runs[0].ended:
+        for k in (0, 1):
+            trainer.obey(worker.Order(k, trainer.runs[k].step + 7))
+    assert trainer.warm == [1]
+    for k, run in enumerate(runs):
+        assert np.array_equal(trainer.runs[k].learner.state, run.advance().learner.state)
+
+
+def test_the_latest_browsers_keep_their_runs_however_long_they_are_away(hall):
+    first, second = sit(hall, "a"), sit(hall, "b")
+    hall.free_abandoned(0, spare=1)
+    assert (first.token in hall.seats, second.token in hall.seats) == (False, True)

@@ -108,7 +108,10 @@ def belt_chart(
         (LEFT, 8, 24, 2),
         xaxis={
             "range": [in_view[0] - 0.5, in_view[-1] + 0.6],
-            **ticks([shorten(tokens[t - 1], max(90 // len(in_view), 6)) for t in in_view], first),
+            **ticks(
+                [shorten(tokens[t - 1], max(90 // len(in_view), 6)) for t in in_view.tolist()],
+                first,
+            ),
             "side": "top",
             "showgrid": False,
             "zeroline": False,
@@ -116,7 +119,7 @@ def belt_chart(
         },
         yaxis={
             "domain": [split + 0.01, 1],
-            "range": [low - 0.16 * (high - low), high + 0.16 * (high - low)],
+            "range": [low - 0.16 * (high - low), high + (0.36 if beside else 0.16) * (high - low)],
             "nticks": 4,
             "fixedrange": True,
         },
@@ -189,6 +192,7 @@ def _numbers(
         )
         for t, value in zip(steps.tolist() if each else [], flow.after.tolist())
     ]
+    named: list[int] = []
     sides = ("middle left", "middle right")[::heading]
     for word, colour, start, end, shift, side in (
         (_("forgets"), RED, flow.before, flow.kept, -0.24, sides[0]),
@@ -198,6 +202,9 @@ def _numbers(
         if k is not None and abs(end[k] - start[k]) > large:
             if k in (0, len(steps) - 1) and (steps[k] == steps[-1]) == side.endswith("right"):
                 continue  # no room beyond the edge
+            if any(abs(k - other) == 1 for other in named):
+                continue  # the two would overprint
+            named.append(k)
             text = f"{word}<br><b>{end[k] - start[k]:+.2f}</b>"
             marks.append(
                 (

@@ -83,7 +83,8 @@ def cell_chart(cell: str, numbers: dict[str, float], token: str, stage: int) -> 
     diagram = DIAGRAMS[cell]
     reached = [wire for wire in diagram.wires if wire.factors and wire.stage <= stage]
     stages, signs, places = zip(*diagram.nodes)
-    nodes = labels(*zip(*places), signs, "white", mode="markers+text")
+    x, y = zip(*places)
+    nodes = labels(x, y, signs, "white", mode="markers+text")
     nodes["marker"] = {
         "size": [38 if len(sign) > 1 else 28 for sign in signs],
         "color": ["#3d4757" if s == stage else GREY if s < stage else "#b9bec7" for s in stages],
@@ -138,7 +139,8 @@ def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: in
 
 def _wire(wire: Wire, stage: int) -> dict[str, Any]:
     colour = _colour(wire) if wire.stage <= stage else faded(GREY, 0.3)
-    return line(*zip(*wire.path), "", colour, 4 if wire.stage == stage else 2, hoverinfo="skip")
+    x, y = zip(*wire.path)
+    return line(x, y, "", colour, 4 if wire.stage == stage else 2, hoverinfo="skip")
 
 
 def _colour(wire: Wire) -> str:

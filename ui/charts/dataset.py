@@ -8,7 +8,7 @@ from gatelab.ui.charts.style import BLUE, GREY, LEGEND, RED, Figure, faded, figu
 
 
 def totals_chart(totals: Array, threshold: float, picked: float | None = None) -> Figure:
-    """A histogram of the samples' totals. The threshold is an edge, so no bar holds both classes."""
+    """A histogram of the totals. The threshold is an edge, so no bar holds both classes."""
     width = max(np.ptp(np.append(totals, threshold)), 1) / 50
     bins, counts = np.unique(np.ceil((totals - threshold) / width), return_counts=True)
     centres, top = threshold + (bins - 0.5) * width, int(counts.max()) * 1.08

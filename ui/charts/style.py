@@ -24,7 +24,6 @@ COLOURS = {
 SERIES = (BLUE, RED, GREEN, PURPLE, GOLD, PINK, GREY)
 CLEAR = "rgba(0,0,0,0)"
 HIGHLIGHT = "rgba(240,200,60,0.2)"
-DIVERGING = [[0, BLUE], [0.5, "rgba(128,128,128,0.08)"], [1, RED]]
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _, listing
-from gatelab.engine.recurrent.reach import gradient_by_distance
 from gatelab.engine.word2vec.vectors import Match
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import page_of
 from gatelab.ui.panels.belt import label_name
 from gatelab.ui.panels.contestants import Contestant, contestants
+from gatelab.ui.panels.gradients import reaches
 from gatelab.ui.panels.story import sentence_trial
 from gatelab.ui.panels.trial import Trial, try_input, typed_input
 from gatelab.ui.panels.word_state import examples, picked_word, vectors_of
@@ -67,12 +67,7 @@ def _answer(scene: Scene) -> str:
 
 def _reach(contestant: Contestant) -> float:
     """The median seed's gradient for the first input, relative to the last input's."""
-    place = len(contestant.steps) - 1
-    ends = [
-        gradient_by_distance(run.recurrent, run.snapshots[min(place, len(run.history) - 1)])[-1]
-        for run in contestant.runs
-    ]
-    return np.median(ends)
+    return reaches([contestant], len(contestant.steps) - 1)[0].median[-1]
 
 
 OF_A_CONTESTANT: dict[str, Callable[[Contestant], float]] = {

@@ -1,6 +1,7 @@
 """Frames: a board drawn once for all who see the same scene, and sent only where it changed."""
 
 import asyncio
+import logging
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import orjson
 
-from gatelab.engine.messages import reader_language
+from gatelab.engine.messages import _, reader_language
 from gatelab.ui.link import seat_address
-from gatelab.ui.live.controls import guarded
-from gatelab.ui.live.html import join
+from gatelab.ui.live.controls import button, guarded
+from gatelab.ui.live.html import join, warning
 from gatelab.ui.live.memo import Memo
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.transport import transport
@@ -41,6 +42,20 @@ def draw(board: Callable[[Scene], Any], scene: Scene, language: str) -> dict[str
     return {name: Part(zlib.crc32(json), json) for name, json in encoded.items()}
 
 
+def _excused(board: Callable[[Scene], Any]) -> Callable[[Scene], Any]:
+    """A fault of ours in one panel must not leave a page stuck on the view that met it."""
+
+    def drawn(scene: Scene) -> Any:
+        try:
+            return guarded(board, scene)
+        except Exception:
+            logging.getLogger(__name__).exception("A board could not be drawn")
+            sorry = warning(_("This view could not be drawn. The run itself is safe."))
+            return sorry, button(_("Reset the view"), dict.fromkeys(scene.view))
+
+    return drawn
+
+
 async def answer(seat: Seat, have: dict[str, int], seconds: float) -> bytes:
     """The reply to a component that has these parts on screen, and asks again in `seconds`."""
     reader_language.set(seat.language)
@@ -49,7 +64,9 @@ async def answer(seat: Seat, have: dict[str, int], seconds: float) -> bytes:
     parts = _frames.get(scene.key)
     if parts is None:
         loop = asyncio.get_running_loop()
-        parts = await loop.run_in_executor(_painters, draw, seat.board, scene, seat.language)
+        parts = await loop.run_in_executor(
+            _painters, draw, _excused(seat.board), scene, seat.language
+        )
         if scene.waiting:
             reply["busy"] = True
         else:

@@ -48,7 +48,8 @@ STAGES = {
             N_("Output"),
             "oh",
             N_(
-                "The output gate shows {o:.0%} of the squashed belt, so h is {h:.2f}. The belt itself travels on unchanged."
+                "The output gate shows {o:.0%} of the squashed belt, so h is {h:.2f}. "
+                "The belt itself travels on unchanged."
             ),
         ),
     ],
@@ -79,7 +80,8 @@ STAGES = {
             N_("Mix"),
             "a",
             N_(
-                "The input and the old state are weighted and added, giving {a:.2f}. No gate protects the old state."
+                "The input and the old state are weighted and added, giving {a:.2f}. "
+                "No gate protects the old state."
             ),
         ),
         Stage(

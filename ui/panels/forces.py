@@ -1,12 +1,13 @@
 """Overruling gates: the controls, and the answer before and after."""
 
+import re
 from collections.abc import Sequence
 
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.recurrent.reading import Reading, check_forces, parse_force
 from gatelab.engine.recurrent.trace import Force
 from gatelab.ui.live.controls import button, select, slider
-from gatelab.ui.live.html import Html, bar, join, tag
+from gatelab.ui.live.html import Html, bar, join, tag, warning
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import label_name
 from gatelab.ui.panels.trial import Trial
@@ -15,18 +16,18 @@ from gatelab.ui.panels.trial import Trial
 IGNORE = {"LSTM": {"f": 1, "i": 0}, "GRU": {"z": 1}}
 
 
-def chosen_forces(scene: Scene, steps: int) -> list[Force]:
-    """The view holds them as f=1@9:2,i=0, where :2 is the unit."""
-    forces = []
+def chosen_forces(scene: Scene, steps: int) -> tuple[list[Force], list[Html]]:
+    """The forces, and why any cannot hold. The view has them as f=1@9:2,i=0; :2 is the unit."""
+    forces, problems = [], []
     for text in filter(None, scene.text("forces").split(",")):
-        written, _colon, unit = text.partition(":")
+        written, unit = re.sub(r":\d{1,9}$", "", text), re.search(r":(\d{1,9})$", text)
         try:
-            force = parse_force(written, int(unit) if unit else None)
+            force = parse_force(written, int(unit[1]) if unit else None)
             check_forces([force], scene.network, steps)
-        except (GatelabError, ValueError):
-            continue  # made for another cell or a longer sentence; it is not listed either
-        forces.append(force)
-    return forces
+            forces.append(force)
+        except GatelabError as error:  # it may have been made for another cell or sentence
+            problems.append(warning(_("A force is left out. {why}", why=error)))
+    return forces, problems
 
 
 def force_controls(scene: Scene, trial: Trial) -> Html:
@@ -51,6 +52,8 @@ def force_controls(scene: Scene, trial: Trial) -> Html:
             "", "every_unit", every_unit, {False: _("in this unit"), True: _("in every unit")}
         ),
         button(_("Force"), _adding(trial, [force])),
+        "forces" in scene.view and button(_("Release all"), {"forces": None}),
+        chosen_forces(scene, len(trial.tokens))[1][:1],
     )
 
 
@@ -66,8 +69,11 @@ def before_and_after(scene: Scene, trial: Trial, free: Reading) -> Html | None:
     )
     releases = [
         button(
-            f"{as_text([force])} ✕",
-            {"forces": as_text([other for other in trial.forces if other is not force]) or None},
+            f"{forces_text([force])} ✕",
+            {
+                "forces": forces_text([other for other in trial.forces if other is not force])
+                or None
+            },
             "small",
             _("Release this gate."),
         )
@@ -76,7 +82,7 @@ def before_and_after(scene: Scene, trial: Trial, free: Reading) -> Html | None:
     return join(tag("b", change), tag("span", releases, cls="control"))
 
 
-def as_text(forces: Sequence[Force]) -> str:
+def forces_text(forces: Sequence[Force]) -> str:
     return ",".join(
         f"{force.gate}={force.value:g}"
         + f"@{force.step}" * bool(force.step)
@@ -87,4 +93,4 @@ def as_text(forces: Sequence[Force]) -> str:
 
 def _adding(trial: Trial, new: Sequence[Force]) -> dict[str, str]:
     by_place = {(f.gate, f.step, f.unit): f for f in (*trial.forces, *new)}
-    return {"forces": as_text(list(by_place.values()))}
+    return {"forces": forces_text(list(by_place.values()))}

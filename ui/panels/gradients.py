@@ -36,8 +36,8 @@ def vanishing(scene: Scene) -> Html:
         key = (key, *(contestant.runs[0].settings for contestant in field))
         return scene.remember(key, compute) if quick else scene.later(key, compute)
 
-    first = measured(("reach", 0), lambda: _reaches(field, 0))
-    now = measured(("reach", place), lambda: _reaches(field, place))
+    first = measured(("reach", 0), lambda: reaches(field, 0))
+    now = measured(("reach", place), lambda: reaches(field, place))
     biases = measured("biases", lambda: _bias_reaches(scene))
     if not (first and biases):
         return note(_("Measuring the gradients…"))
@@ -120,7 +120,7 @@ def clipping_caption(growth: float, free: Descent, clipped: Descent) -> str:
     return " ".join(said)
 
 
-def _reaches(field: list[Contestant], place: int) -> list[Series]:
+def reaches(field: list[Contestant], place: int) -> list[Series]:
     def reach(run: Run) -> Array:
         return gradient_by_distance(run.recurrent, run.snapshots[min(place, len(run.history) - 1)])
 

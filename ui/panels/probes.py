@@ -1,4 +1,4 @@
-"""Three ways to question a model: what moved its answer, what its units follow, and its gradients."""
+"""Questioning a model: what moved its answer, what its units follow, and its gradients."""
 
 import numpy as np
 
@@ -109,7 +109,8 @@ def _without_unit(scene: Scene, unit: int) -> str:
         for forces in ([], [Force("h", 0, unit=unit, layer=1)])
     ]
     return _(
-        "With unit {unit} switched off, the score on {count} held-out inputs goes from {before} to {after}.",
+        "With unit {unit} switched off, the score on {count} held-out inputs "
+        "goes from {before} to {after}.",
         unit=unit,
         count=min(SCORED_ROWS, len(scene.task.scored)),
         before=scores[0],

@@ -17,7 +17,7 @@ def sentence_trial(scene: Scene, text: str) -> Trial:
     x = checked_input(scene.task, text)
     key = scene.task.key_step(x)
     return try_input(
-        scene, text, chosen_forces(scene, len(x)), step=None if key is None else key + 1
+        scene, text, chosen_forces(scene, len(x))[0], step=None if key is None else key + 1
     )
 
 

@@ -10,6 +10,7 @@ from gatelab.engine.recurrent.trace import Force
 from gatelab.ui.live.controls import number_box, play_button, select, text_box
 from gatelab.ui.live.html import Html, join, warning
 from gatelab.ui.live.scene import Scene
+from gatelab.ui.server.seats import MAX_VIEW_TEXT
 
 PLAY_SECONDS = 8  # at most, for the whole belt
 
@@ -56,6 +57,9 @@ def typed_input(scene: Scene) -> tuple[str, Html | None]:
     Half a word is no reason to blank the page, so the part before it is shown meanwhile.
     """
     typed = scene.text("input", scene.task.example())
+    if len(typed) >= MAX_VIEW_TEXT:
+        too_long = _("The input must be shorter than {limit:,} characters.", limit=MAX_VIEW_TEXT)
+        return scene.task.example(), warning(too_long)
     words, problem = typed.split(" "), None
     for count in range(len(words), max(len(words) - 3, 0), -1):
         try:

@@ -1,6 +1,7 @@
 """The app's own routes. Frames pass here, so that training never reruns a Streamlit script."""
 
 import asyncio
+import importlib
 import os
 import secrets
 from collections.abc import AsyncIterator
@@ -21,6 +22,7 @@ from gatelab.ui.server.hall import HALL
 COOKIE = "gatelab"
 MAX_CALL_BYTES = 500_000
 MAX_WORKERS = 4
+SPARED_BROWSERS = 3  # so that someone who works alone can shut the lid and lose nothing
 
 
 class Call(BaseModel):
@@ -65,9 +67,11 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
 
 
 async def _tidy() -> None:
+    # Streamlit's first widget would import this while the first visitor waits.
+    await asyncio.to_thread(importlib.import_module, "pandas")
     while True:
         await asyncio.sleep(10)
-        HALL.free_abandoned()
+        HALL.free_abandoned(spare=SPARED_BROWSERS)
 
 
 async def _frame(request: Request) -> Response:

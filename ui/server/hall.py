@@ -4,14 +4,16 @@ import os
 import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
 from gatelab.engine.learning import Task
 from gatelab.engine.messages import GatelabError, _
-from gatelab.engine.presets import PRESETS
+from gatelab.engine.presets import PRESETS, Preset
 from gatelab.engine.run import Run
 from gatelab.ui.choice import Choice
+from gatelab.ui.navigation import PAGES
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.pool import Pool
 from gatelab.ui.server.seats import Ghost, Seat, Visitor
@@ -43,25 +45,23 @@ class Hall:
             visitor.seen = time.monotonic()
             return visitor
 
-    def job(self, visitor: Visitor, choice: Choice, settings: Any) -> Job:
-        task = self._task(visitor, choice, settings)
-        preset = PRESETS[choice.preset]
-        key = (preset.name, settings, id(task))
-        return self._once(key, lambda: Job(Run(preset, settings, task).rested()))
+    def prepare(
+        self, visitor: Visitor, choice: Choice, wanted: Sequence[Any], instead_of: Seat | None
+    ) -> list[Job]:
+        """A job for each of the settings. What will not fit is refused before any of it runs."""
+        preset, jobs = PRESETS[choice.preset], []
+        for settings in wanted:
+            task = self._task(visitor, choice, settings)
+            key = (preset.name, settings, id(task))
+            jobs.append(self._once(key, partial(_new_job, preset, settings, task)))
+            self._make_room(choice, jobs, instead_of)
+        for job in jobs:
+            job.begin()
+        return jobs
 
     def admit(self, seat: Seat, instead_of: Seat | None = None) -> None:
-        """Give a seat its place, or refuse it where its runs would not fit in memory."""
         with self.lock:
-            if not self._fits(seat, instead_of):
-                self.free_abandoned(ABANDONED_WHEN_FULL_SECONDS)
-            if not self._fits(seat, instead_of):
-                raise GatelabError(
-                    _(
-                        "Sorry, the server is full: its runs may use {limit:,.0f} MB in all. "
-                        "Try a smaller run, or try again in a few minutes.",
-                        limit=self.memory_bytes / 1e6,
-                    )
-                )
+            self._make_room(seat.choice, seat.jobs + seat.extras, instead_of)
             visitor = seat.visitor = self.visitor(seat.visitor.name)
             others = visitor.seats_on(seat.page)
             visitor.seats.append(seat)
@@ -75,7 +75,8 @@ class Hall:
             for action in actions:
                 seat.act(action)
             was_playing = seat.playing
-            seat.tick()
+            if not (actions and seat.playing):  # a click is answered first, with less to redraw
+                seat.tick()
             if actions or seat.playing != was_playing:
                 self.lock.notify_all()
 
@@ -85,19 +86,17 @@ class Hall:
         watching = sum(seat.playing and seat.seen > since for seat in list(self.seats.values()))
         return min(0.04 + 0.003 * watching, 0.15)
 
-    def free_abandoned(self, idle_seconds: float = ABANDONED_SECONDS) -> None:
+    def free_abandoned(self, idle_seconds: float = ABANDONED_SECONDS, spare: int = 0) -> None:
+        """The `spare` browsers that were here last keep their runs however long they are away."""
         with self.lock:
             since = time.monotonic() - idle_seconds
+            by_recency = sorted(self.visitors.values(), key=lambda visitor: -visitor.seen)
+            here = {v.name: v for k, v in enumerate(by_recency) if k < spare or v.seen >= since}
             # While a browser is here, its latest seat on each page is kept, in view or not.
             idle = [seat for seat in self.seats.values() if seat.seen < since]
-            self._release(
-                [
-                    s
-                    for s in idle
-                    if s.visitor.seen < since or s.visitor.seats_on(s.page)[0] is not s
-                ]
-            )
-            self.visitors = {name: v for name, v in self.visitors.items() if v.seen >= since}
+            latest = {s for v in here.values() for page in PAGES for s in v.seats_on(page)[:1]}
+            self._release([seat for seat in idle if seat not in latest])
+            self.visitors = here
 
     def _release(self, seats: Sequence[Seat]) -> None:
         for seat in seats:
@@ -108,20 +107,34 @@ class Hall:
         self._jobs = _jobs_of(list(self.seats.values()))
         self.lock.notify_all()
 
-    def _fits(self, seat: Seat, instead_of: Seat | None) -> bool:
-        seats = [seat, *(other for other in self.seats.values() if other is not instead_of)]
-        files = {id(f): len(f.content) for s in seats for f in (s.choice.data, s.choice.test) if f}
-        needed = sum(job.bytes() for job in _jobs_of(seats)) + sum(files.values())
-        return needed <= self.memory_bytes
+    def _make_room(self, choice: Choice, jobs: list[Job], instead_of: Seat | None) -> None:
+        def needed() -> int:
+            seats = [seat for seat in self.seats.values() if seat is not instead_of]
+            choices = [choice, *(seat.choice for seat in seats)]
+            files = {id(f): len(f.content) for c in choices for f in (c.data, c.test) if f}
+            return self.pool.bytes_for({*jobs, *_jobs_of(seats)}) + sum(files.values())
+
+        with self.lock:
+            if needed() > self.memory_bytes:
+                self.free_abandoned(ABANDONED_WHEN_FULL_SECONDS)
+                if needed() > self.memory_bytes:
+                    raise GatelabError(
+                        _(
+                            "Sorry, the server is full: its runs may use {limit:,.0f} MB in all. "
+                            "Try a smaller run, or try again in a few minutes.",
+                            limit=self.memory_bytes / 1e6,
+                        )
+                    )
 
     def _task(self, visitor: Visitor, choice: Choice, settings: Any) -> Task:
         preset = PRESETS[choice.preset]
         if choice.saved:
             task, saved_with = choice.saved
-            seed_matters = not choice.has_own_data and settings.seed != saved_with.seed
-            if data_values(task, settings) == data_values(task, saved_with) and not seed_matters:
+            same_seed = choice.has_own_data or settings.seed == saved_with.seed
+            same_data = data_values(task, settings) == data_values(task, saved_with)
+            if same_seed and same_data and not choice.test:
                 return task
-            if choice.has_own_data:
+            if "examples" in task.summary():  # it came from a file
                 raise GatelabError(
                     _("This change needs the file that the loaded run was made from. Upload it.")
                 )
@@ -154,6 +167,10 @@ def carry_over(old: Seat, new: Seat) -> None:
     new.earlier = old.results()
     trained = Ghost(old.jobs[0].number, before.history[: old.furthest + 1])
     new.ghost = trained if old.furthest else old.ghost
+
+
+def _new_job(preset: Preset, settings: Any, task: Task) -> Job:
+    return Job(Run(preset, settings, task, begin=False))
 
 
 def _jobs_of(seats: Sequence[Seat]) -> list[Job]:

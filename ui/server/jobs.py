@@ -1,16 +1,21 @@
 """A job: one run as the server sees it, shared by everyone who asked for the same run."""
 
+import threading
 from itertools import count
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from gatelab.engine.learning import Array
+from gatelab.engine.learning import Array, Task
 from gatelab.engine.run import Progress, Record, Run
 from gatelab.ui.live.memo import Memo
 
+REPLAY_SECONDS = 5
+
 _numbers = count()
+_task_keys: WeakKeyDictionary[Task, int] = WeakKeyDictionary()  # unlike an id, never used again
 
 
-class Report(NamedTuple):
+class Turn(NamedTuple):
     """What a worker did in one turn."""
 
     records: list[Record]
@@ -30,7 +35,9 @@ class Job:
         self.busy = False
         self.served = 0.0  # seconds on the pool's clock; the least served goes next
         self.crashes = 0
+        self._changing = threading.Lock()
         self.memo = Memo(24)  # what panels have worked out about it
+        self.task_key = _task_keys.setdefault(run.task, self.number)
         self.task_bytes = sum(array.nbytes for array in run.task.pack()[1].values())
 
     @property
@@ -52,29 +59,44 @@ class Job:
         """Whether another worker could go on without repeating steps."""
         return self.reached == self.run.step
 
-    def bytes(self) -> int:
-        """An upper estimate of its memory, in the server and in a worker."""
-        run = self.run
-        kept = len(run.marks) * run.snapshots[0].nbytes + 2 * run.learner.state.nbytes
-        working = self.task_bytes + run.learner.working_bytes + run.learner.state.nbytes
-        return self.task_bytes + kept + (0 if self.over else working)
+    @property
+    def kept_bytes(self) -> int:
+        """Its snapshots, and its state in the server, in a worker and on the way between them."""
+        return len(self.run.marks) * self.run.snapshot_bytes + 4 * self.run.learner.state.nbytes
 
-    def absorb(self, report: Report) -> None:
+    def begin(self) -> None:
+        """Record step 0. Another run does that, and takes the memory that it needed with it."""
+        with self._changing:
+            if not self.run.history:
+                first = Run(self.run.preset, self.run.settings, self.run.task)
+                self.run.progress, self.run.snapshots = first.progress, first.snapshots
+                self.run.history = first.history
+
+    def absorb(self, turn: Turn) -> None:
         run = self.run
-        for record, snapshot in zip(report.records, report.snapshots):
+        for record, snapshot in zip(turn.records, turn.snapshots):
             if record.step > run.history[-1].step:  # a new worker may repeat a few
                 run.snapshots.append(snapshot)  # first: a reader goes by the history's length
                 run.history.append(record)
-        if report.checkpoint:
-            run.restore(*report.checkpoint)
+        if turn.checkpoint:
+            with self._changing:
+                run.restore(*turn.checkpoint)
             self.crashes = 0
-        self.reached = report.step
+        self.reached = turn.step
 
     def run_at(self, place: int) -> Run:
-        """The run as it stood at one of its records, able to go on from there."""
+        """The run at one of its records, able to go on from there.
+
+        Snapshots leave out the optimiser's state, but the same steps give it again. Where that
+        would take long, the run comes as it stood at its latest checkpoint.
+        """
         source = self.run
-        if source.ended and place >= len(source.history) - 1:
-            return source
-        # Snapshots leave out the optimiser's state, but the same steps give it again.
-        run = Run(source.preset, source.settings, source.task)
-        return run.advance(source.history[min(place, len(source.history) - 1)].step)
+        record = source.history[min(place, len(source.history) - 1)]
+        if record.step != source.step and record.seconds < REPLAY_SECONDS:
+            return Run(source.preset, source.settings, source.task).advance(record.step)
+        run = Run(source.preset, source.settings, source.task, begin=False)
+        with self._changing:
+            run.restore(*source.checkpoint())
+        run.history = [record for record in source.history if record.step <= run.step]
+        run.snapshots = source.snapshots[: len(run.history)]
+        return run

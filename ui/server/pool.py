@@ -7,10 +7,13 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 
-from gatelab.ui.server.jobs import Job, Report
-from gatelab.ui.server.worker import Order
+import psutil
+
+from gatelab.ui.server.jobs import Job, Turn
+from gatelab.ui.server.worker import SCRATCH_BYTES, Order, Recipe
 
 
 class Worker:
@@ -23,10 +26,14 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
         )
+        # Answering clicks comes before training. Windows has classes where others have numbers.
+        with contextlib.suppress(psutil.Error):
+            psutil.Process(self.process.pid).nice(
+                getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+            )
 
-    def ask(self, order: Order) -> Report | None:
+    def ask(self, order: Order) -> Turn | None:
         assert self.process.stdin and self.process.stdout
         pickle.dump(order, self.process.stdin, pickle.HIGHEST_PROTOCOL)
         self.process.stdin.flush()
@@ -66,6 +73,16 @@ class Pool:
         for thread in self._threads:
             thread.join()
 
+    def bytes_for(self, jobs: set[Job]) -> int:
+        """An upper estimate of the memory that some jobs take, in the server and the workers."""
+        training, count = [job for job in jobs if not job.over], max(len(self.workers), 1)
+        working = sorted(job.run.learner.working_bytes for job in training)
+        scratch = min(sum(working), count * SCRATCH_BYTES + sum(working[-count:]))
+        copies = Counter(job.task_key for job in training)  # at most one in each worker
+        sizes = {job.task_key: job.task_bytes for job in jobs}
+        tasks = sum(size * (1 + min(copies[key], count)) for key, size in sizes.items())
+        return scratch + tasks + sum(job.kept_bytes for job in jobs)
+
     def _drive(self, k: int) -> None:
         while self._open:
             self._take_turn(k)
@@ -79,15 +96,15 @@ class Pool:
                 if self._open:
                     self._lock.wait(5)
                 return
-        began, report = time.monotonic(), None
+        began, turn = time.monotonic(), None
         try:
-            report = self.workers[k].ask(order)
+            turn = self.workers[k].ask(order)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._replace(k, job)
         if job:
             with self._lock:
-                if report:
-                    job.absorb(report)
+                if turn:
+                    job.absorb(turn)
                 job.served += time.monotonic() - began
                 job.busy = False
                 self._lock.notify_all()
@@ -111,7 +128,7 @@ class Pool:
             return Order(job.number, job.until, forget=forget)
         job.worker, run = k, job.run
         worker.jobs.add(job.number)
-        recipe = (run.preset.name, run.settings, run.task, run.checkpoint())
+        recipe = Recipe(run.preset.name, run.settings, run.task, job.task_key, run.checkpoint())
         return Order(job.number, job.until, recipe, forget)
 
     def _replace(self, k: int, culprit: Job | None) -> None:

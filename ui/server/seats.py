@@ -94,7 +94,6 @@ class Seat:
         return replace(self, view=dict(self.view), token=new_token(), seen=time.monotonic())
 
     def act(self, action: dict[str, Any]) -> None:
-        self.tick()
         for key, value in action.items():
             if key == "do":
                 self._press(value)
@@ -104,9 +103,8 @@ class Seat:
                 self.pace = value
             elif value is None:
                 self.view.pop(key, None)
-            elif isinstance(value, str | int | float) and len(key) < 40:
-                if key in self.view or len(self.view) < MAX_VIEW_KEYS:
-                    self.view[key] = value[:MAX_VIEW_TEXT] if isinstance(value, str) else value
+            elif isinstance(value, str | int | float) and self._has_room_for(key):
+                self.view[key] = value[:MAX_VIEW_TEXT] if isinstance(value, str) else value
         self.post_wishes()
 
     def go_to(self, place: int) -> None:
@@ -143,7 +141,7 @@ class Seat:
         if button == "train":
             if self.at_end:
                 self.go_to(0)
-            self.playing = True
+            self.playing, self._ticked = True, time.monotonic()
         elif button == "pause":
             self.go_to(self.place)
         elif button == "step":
@@ -152,6 +150,9 @@ class Seat:
         elif button == "reset":
             self.go_to(0)
             self.furthest = 0
+
+    def _has_room_for(self, key: str) -> bool:
+        return key in self.view or (len(key) < 40 and len(self.view) < MAX_VIEW_KEYS)
 
     def _extras_pending(self) -> bool:
         return any(job.wanted.get(self.token) and not job.over for job in self.extras)

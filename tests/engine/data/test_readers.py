@@ -63,7 +63,7 @@ def with_parts(source, parts):
 
 
 def notes(found):
-    return " ".join(found.reading.sentences())
+    return " ".join(found.account.sentences())
 
 
 FORMS = {
@@ -91,7 +91,7 @@ FORMS = {
 def test_every_form_gives_the_clean_rows(form, save):
     found = read_labelled(xlsx(FORMS[form]) if save == "xlsx" else delimited(FORMS[form], save))
     assert (found.texts, found.answers) == (TEXTS, LABELS)
-    assert found.reading.preview[0] == ROWS[0]
+    assert found.account.preview[0] == ROWS[0]
 
 
 def test_stray_quotes_between_tabs_swallow_no_rows():
@@ -271,14 +271,14 @@ PIECES += ["good film", "한글", "1e999", "²", "Total", "May", "9" * 30]
 )
 def test_any_file_gives_rows_or_a_message(read, content, columns):
     with contextlib.suppress(GatelabError):
-        assert read(Source("a.csv", content), columns).reading.preview
+        assert read(Source("a.csv", content), columns).account.preview
 
 
 @settings(max_examples=300)
 @given(READERS, st.lists(st.tuples(*[st.sampled_from(PIECES)] * 2), max_size=8))
 def test_any_cells_give_rows_or_a_message(read, rows):
     with contextlib.suppress(GatelabError):
-        assert read(delimited(rows)).reading.preview
+        assert read(delimited(rows)).account.preview
 
 
 @given(st.integers(4, 4000), st.binary(max_size=20), st.booleans())

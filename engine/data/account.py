@@ -42,7 +42,7 @@ NOTES = {
 }
 
 
-class Reading(BaseModel):
+class Account(BaseModel):
     """What was read from one file. It is saved with a run, so it holds no translated text."""
 
     model_config = ConfigDict(defer_build=True)
