@@ -145,7 +145,9 @@ def _rebuild(about: dict[str, Any], arrays: dict[str, Array]) -> Run:
         or not 0 == history[0].step <= history[-1].step <= progress.step <= run.steps
     ):
         raise ValueError("the weights do not fit the settings")
-    run.learner.first_loss()  # fails here, and not later, where the data does not fit the model
+    # These fail here, and not later, where the data does not fit the model.
+    run.learner.first_loss()
+    run.learner.evaluate(share=0)
     run.restore(progress, arrays["state"])
     run.history, run.snapshots = history, list(arrays["snapshots"])
     return run

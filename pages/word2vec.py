@@ -1,6 +1,9 @@
 """Train word2vec, slow one update down, and explore the vectors."""
 
+import streamlit as st
+
 from gatelab.engine.messages import _
+from gatelab.ui.choice import Choice
 from gatelab.ui.desk import Desk
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
@@ -29,4 +32,7 @@ desk.settings("language" if is_toy else "corpus", "model", "dim", "negatives")
 more = ("window", "epochs", "lr", "decay", "power", "min_count", "subsample", "tokens", "seed")
 desk.settings(*more, fold=_("More settings"))
 desk.files(paste=True)
+if is_toy and desk.state.choice.data:  # two dimensions suit the toy text, and no real one
+    desk.state.choice = Choice("word2vec", data=desk.state.choice.data)
+    st.rerun()
 desk.show(board)

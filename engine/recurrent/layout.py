@@ -10,6 +10,8 @@ from .trace import Trace
 if TYPE_CHECKING:
     from .cell import Cell
 
+CACHE_LINE = 64  # bytes
+
 
 class Layout:
     def __init__(self, cell: "Cell") -> None:
@@ -19,7 +21,7 @@ class Layout:
         self._traces: dict[int, Trace] = {}
 
     def fresh(self, T: int, B: int) -> Trace:
-        return self._trace_in(np.empty(self._size(T, B), self._memory.dtype), T, B)
+        return self._trace_in(self._allocate(T, B), T, B)
 
     def recycled(self, T: int, B: int) -> Trace:
         """Setting up a trace costs more than filling it, so one is kept for each batch size.
@@ -28,9 +30,14 @@ class Layout:
         if B not in self._traces or len(self._traces[B].steps) < T:
             if len(self._memory) < self._size(T, B):
                 self._traces.clear()
-                self._memory = np.empty(self._size(T, B), self._memory.dtype)
+                self._memory = self._allocate(T, B)
             self._traces[B] = self._trace_in(self._memory, T, B)
         return self._traces[B].shortened(T)
+
+    def _allocate(self, T: int, B: int) -> Array:
+        """It starts on a cache line: NumPy's loops are slower on arrays that straddle them."""
+        memory = np.empty(self._size(T, B) + CACHE_LINE, self._memory.dtype)
+        return memory[-memory.ctypes.data % CACHE_LINE // memory.itemsize :]
 
     def _size(self, T: int, B: int) -> int:
         return (T + 1) * B * numbers_per_step(self.kind, self.D, self.H)

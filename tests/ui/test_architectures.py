@@ -33,7 +33,7 @@ def counted_parameters(figure):
 
 @pytest.mark.parametrize(("preset", "cell"), list(zip(PRESETS * 2, cycle(["lstm", "gru", "rnn"]))))
 def test_every_tab_draws(preset, cell):
-    seat = seat_for(preset, cell=cell, layers=2, **SMALL)
+    seat = seat_for(preset, page="architectures", cell=cell, layers=2, **SMALL)
     frame = Frame(seat, every_tab=True)
     assert 'class="warning"' not in frame.html
     assert {"wiring", "belt", "gates"} <= set(frame.figures)

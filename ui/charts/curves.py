@@ -21,7 +21,8 @@ def loss_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record]
         MARGIN,
         xaxis=step_axis(run.steps, ghost),
         yaxis={"rangemode": "tozero", "nticks": 4},
-        legend=LEGEND | {"yanchor": "top", "y": 1.12, "bgcolor": CLEAR, "traceorder": "reversed"},
+        legend=LEGEND
+        | {"yanchor": "top", "x": 0.92, "y": 1.12, "bgcolor": CLEAR, "traceorder": "reversed"},
         hovermode="x",
     )
 

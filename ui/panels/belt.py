@@ -24,7 +24,7 @@ def belt(scene: Scene, trial: Trial, beside: Sequence[tuple[str, Array]] = (), *
     chart = belt_chart(
         layer, tokens, trial.unit, trial.step, trial.upto, _answer(scene, trial), beside
     )
-    width = LEFT + 36 * min(len(tokens), WINDOW)
+    width = LEFT + max(36 * min(len(tokens), WINDOW), min(64 * len(tokens), 520))
     main = scene.chart("belt", chart, HEIGHT, _("The conveyor belt"), width)
     every_unit = gates(scene, trial) if layer.h.shape[1] > 1 else None
     widths = (max(2.2, width / 250), 1)
