@@ -147,6 +147,18 @@ def opening_pages(browser: Any, app: App) -> None:
     tab.context.close()
 
 
+def racing(browser: Any, app: App) -> float:
+    """Seconds from Train at full speed until the 15 runs have ended on screen."""
+    tab = opened(browser, app, "race?seed=100")
+    tab.page.select_option("[data-key=pace]", '"full"')
+    began = time.perf_counter()
+    tab.button("Train").click()
+    tab.page.wait_for_function("document.querySelector('[data-step=\"1500\"]')", polling=50)
+    seconds = time.perf_counter() - began
+    tab.settle().context.close()
+    return seconds
+
+
 def main() -> None:
     print("| In the page | Measured | Target |\n|---|--:|--:|")
     with running_chromium() as browser:
@@ -160,6 +172,7 @@ def main() -> None:
                 times = [timed(tab, partial(action, tab, k)) for k in range(REPEATS)]
                 show(name, median(times), "ms", target)
                 tab.context.close()
+            print(f"\nThe default race in the page, at full speed: {racing(browser, app):.1f} s.")
 
 
 if __name__ == "__main__":

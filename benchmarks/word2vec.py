@@ -142,7 +142,7 @@ def compare(bench: Path, scratch: Path, seeds: int) -> None:
             )
     table(
         f"Speed (median of {seeds})",
-        ["Text", "Model", "Words/s", "gensim", "Ratio", "File to vectors (s)", "gensim", "Ratio"],
+        ["Text", "Model", "Words/s", "gensim", "Times as fast", "From file, s", "gensim", "Ratio"],
         speed,
     )
     table(
@@ -211,13 +211,13 @@ def page() -> None:
             tab.button("Train").click()
             frames = tab.settle().page.evaluate("probe.frames")
             rate = 1000 * (len(frames) - 1) / (frames[-1] - frames[0])
-            rows.append([name, f"{rate:.1f} frames/s"])
+            rows.append([name, f"{rate:.1f} frames/s", "at least 10 frames/s"])
         for name, key in ("Map", "word"), ("Explore", "word"), ("Analogy", "b"):
             box = tab.show(name).page.locator(f"[data-key={key}]")
             words = ["prince", "father", "uncle", "duke", "boy", "son", "lord"]
             took = median(timed(tab, partial(box.fill, word)) for word in words)
-            rows.append([f"A new word under {name}", f"{took:.0f} ms"])
-    table("The page", ["What", "Measured"], rows)
+            rows.append([f"A new word under {name}", f"{took:.0f} ms", "at most 100 ms"])
+    table("The page", ["What", "Measured", "Target"], rows)
 
 
 def main() -> None:

@@ -4,8 +4,9 @@ import asyncio
 import importlib
 import os
 import secrets
+import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -41,6 +42,7 @@ class Gateway:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")
+        _send_at_once(receive)
         if scope["type"] == "websocket" and _is_foreign(HTTPConnection(scope)):
             # Streamlit would look up this machine's public address before it refused.
             await send({"type": "websocket.close", "code": 1008})
@@ -90,6 +92,16 @@ async def _frame(request: Request) -> Response:
     HALL.act(seat, call.actions)
     reply = await answer(seat, call.have, HALL.frame_seconds())
     return Response(reply, media_type="application/json")
+
+
+def _send_at_once(receive: Receive) -> None:
+    """Streamlit's socket leaves Nagle's algorithm on, which holds a reply's body back for 40 ms.
+
+    ASGI has no way to reach the socket, so this goes through uvicorn's own object, if it is there.
+    """
+    with suppress(AttributeError, OSError):
+        connection = receive.__self__.transport.get_extra_info("socket")  # type: ignore[attr-defined]
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _is_foreign(connection: HTTPConnection) -> bool:

@@ -84,7 +84,7 @@ class Hall:
         """How often a playing page should ask. A crowd asks less often, so clicks stay quick."""
         since = time.monotonic() - 1
         watching = sum(seat.playing and seat.seen > since for seat in list(self.seats.values()))
-        return min(0.04 + 0.003 * watching, 0.15)
+        return min(0.04 + 0.002 * watching, 0.13)
 
     def free_abandoned(self, idle_seconds: float = ABANDONED_SECONDS, spare: int = 0) -> None:
         """The `spare` browsers that were here last keep their runs however long they are away."""

@@ -51,7 +51,7 @@ function release(panel, event) {
   const still = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 6;
   const sets = plot && still && !down.target.closest(".modebar") && picked(plot, event);
   if (sets) panel.act(sets);
-  panel.wake(); // charts wait while the pointer is down on them
+  if (plot || down.target.type === "range") panel.wake(); // they wait while the pointer is down
 }
 
 function sound(notes, seconds) {
