@@ -67,7 +67,7 @@ PRESETS = [
         N_("English number words from 1 to 9,999 into Korean. The two lengths need not match."),
         Numbers,
         RecurrentSettings,
-        {"hidden": 48, "steps": 2000, "dropout": 0.2},
+        {"hidden": 48, "steps": 3000, "dropout": 0.2},
         goal=0.99,
     ),
     Preset(

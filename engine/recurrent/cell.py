@@ -10,6 +10,7 @@ import numpy as np
 from ..learning import Array
 from ..messages import GatelabError, _, listing
 from .activations import sigmoid_slope
+from .dense import summed_products
 from .layout import Layout
 from .trace import Force, Trace, Values
 
@@ -103,7 +104,7 @@ class Cell(ABC):
                     s.dsums += pushes[s.t]
                 s.dh_prev += U_T.dot(s.dsums)
             # Every step used the same weights, so their gradients add up.
-            self.dW += _summed_products(block.dsums, block.joined)
+            self.dW += summed_products(block.dsums, block.joined)
             if dx:
                 np.matmul(W_T[: self.inputs], block.dsums, out=block.dx)
         self.clear_unused(self.dW)
@@ -176,14 +177,6 @@ class Cell(ABC):
             if force.gate in penalty:
                 by_gate[force.gate][force.steps, force.units] = 0
         return pushes
-
-
-def _summed_products(a: Array, b: Array) -> Array:
-    """a·bᵀ, summed over the steps and the batch."""
-    _T, rows, B = a.shape
-    if rows >= 8 * B:  # a tall product for each step would take more memory than a and b do
-        return np.tensordot(a, b, ([0, 2], [0, 2]))
-    return (a @ b.transpose(0, 2, 1).copy()).sum(axis=0)
 
 
 def _let_be() -> None:

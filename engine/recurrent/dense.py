@@ -7,6 +7,14 @@ import numpy as np
 from ..learning import Array
 
 
+def summed_products(a: Array, b: Array) -> Array:
+    """a·bᵀ, summed over the steps and the batch: the gradient of weights that all steps share."""
+    (_T, rows, B), columns = a.shape, b.shape[1]
+    if rows * columns > B * (rows + columns):  # a product for each step would outgrow a and b
+        return np.tensordot(a, b, ([0, 2], [0, 2]))
+    return (a @ b.transpose(0, 2, 1).copy()).sum(axis=0)
+
+
 class Linear:
     """y = W·x + b, at one step (D x B) or at all (T x D x B). b is W's last column."""
 
@@ -24,7 +32,7 @@ class Linear:
             self.dW[:, :-1] = dy.dot(x.T)
             self.dW[:, -1] = dy.sum(axis=1)
         else:
-            self.dW[:, :-1] = (dy @ x.transpose(0, 2, 1)).sum(axis=0)
+            self.dW[:, :-1] = summed_products(dy, x)
             self.dW[:, -1] = dy.sum(axis=0).sum(axis=1)
         return self.W[:, :-1].T @ dy
 

@@ -53,8 +53,9 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
 
 
 def evaluation_rows(task: SequenceTask, settings: RecurrentSettings) -> int:
-    """How many held-out rows to score at once."""
-    return min(512, max(8, EVALUATION_BYTES // _row_bytes(task, settings)))
+    """How many held-out rows to score at once. Products are quickest on multiples of 16."""
+    fitting = EVALUATION_BYTES // _row_bytes(task, settings) // 16 * 16
+    return min(512, max(fitting, min(settings.batch, 32), 8))
 
 
 def count_weights(task: SequenceTask, settings: RecurrentSettings) -> int:

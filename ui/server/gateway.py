@@ -16,6 +16,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import FileResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gatelab.engine.threads import one_thread
 from gatelab.ui.live.assets import PLOTLY_JS
 from gatelab.ui.live.frames import answer
 from gatelab.ui.server.hall import HALL
@@ -62,7 +63,8 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     HALL.pool.start(min(os.cpu_count() or 1, MAX_WORKERS))
     tidying = asyncio.create_task(_tidy())
     try:
-        yield
+        with one_thread():  # idle BLAS threads spin, on cores that the workers need
+            yield
     finally:
         tidying.cancel()
         HALL.pool.stop()
