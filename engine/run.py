@@ -97,6 +97,7 @@ class Run:
         until = self.steps if steps is None else min(self.steps, self.step + steps)
         deadline = time.perf_counter() + seconds
         with one_thread(), np.errstate(all="ignore"):  # an overflow shows in the loss
+            np.setbufsize(1024)  # else NumPy copies a gate's steps together before each operation
             while not self.ended and self.step < until:
                 mark = self.marks[bisect_right(self.marks, self.step)]
                 self._train(min(mark, until), deadline)

@@ -36,7 +36,7 @@ class Cell(ABC):
         self.W = np.zeros((len(self.sums) * hidden, inputs + 1 + hidden), dtype)
         self.dW = np.zeros_like(self.W)
         halves = [0.5 if name in self.sigmoids else 1 for name in self.sums]  # see activations.py
-        self._halves = np.repeat(np.array(halves, dtype), self.W.size // len(halves))
+        self._halves = np.repeat(halves, hidden).astype(dtype)[:, None] * np.ones_like(self.W)
         self._layout = Layout(self)
         if seed is not None:
             self.W[:] = np.random.default_rng(seed).uniform(-1, 1, self.W.shape) / hidden**0.5
@@ -75,7 +75,7 @@ class Cell(ABC):
         trace.x[:], trace.joined[:, D] = x, 1
         for k, name in enumerate(self.states):
             getattr(trace, name + "_prev")[0] = 0 if start is None else start[k]
-        W, step = self.W * self._halves.reshape(self.W.shape), self.step
+        W, step = self.W * self._halves, self.step
         for s in trace.steps:
             step(W, s, partial(_overrule, s, forces) if forces else _let_be)
         return trace

@@ -26,7 +26,7 @@ from gatelab.ui.charts.style import (
     tinted,
 )
 
-WINDOW = 24  # steps in view; a longer sequence slides along with the picked step
+WINDOW = 16  # steps in view; a longer sequence slides along with the picked step
 NUMBERED = 14  # with more steps than this, the state's numbers would collide
 LEFT = 132
 ROW_SHARE = 0.083  # of the height, for each row of bars
