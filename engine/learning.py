@@ -16,7 +16,14 @@ class Evaluation(NamedTuple):
     score: float
 
 
-class Task(ABC):
+class Shared:
+    """For objects whose cached properties one thread may fill while another pickles them."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self).copy()
+
+
+class Task(Shared, ABC):
     """The data of a run: rows to train on, rows held out, and the baseline to beat.
 
     A task never changes once it is made, so many runs can share it.

@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..learning import Array
+from ..learning import Array, Shared
 from ..recurrent.network import Batch
 
 
 @dataclass(frozen=True, eq=False)
-class Sequences:
+class Sequences(Shared):
     """Stored end to end, so that one long sequence does not pad all the others."""
 
     values: Array  # int32 symbols, or float32 rows of D numbers

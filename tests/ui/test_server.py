@@ -1,6 +1,8 @@
 """Seats, jobs and real workers, without a browser."""
 
 import gc
+import io
+import pickle
 import time
 import weakref
 
@@ -169,3 +171,16 @@ def test_the_latest_browsers_keep_their_runs_however_long_they_are_away(hall):
     first, second = sit(hall, "a"), sit(hall, "b")
     hall.free_abandoned(0, spare=1)
     assert (first.token in hall.seats, second.token in hall.seats) == (False, True)
+
+
+def test_a_task_can_go_to_a_worker_while_a_panel_fills_its_caches():
+    task = engine.start("one-sample").task
+
+    class Meddler(io.BytesIO):  # stands for the other thread, which runs during each write
+        def write(self, data):
+            for shared in (task, task.held_out.x):
+                vars(shared)[f"cached{len(vars(shared))}"] = 0
+            return super().write(data)
+
+    pickle.dump(task, pipe := Meddler(), pickle.HIGHEST_PROTOCOL)
+    assert np.array_equal(pickle.loads(pipe.getvalue()).held_out.x.values, task.held_out.x.values)

@@ -99,7 +99,7 @@ class Pool:
         began, turn = time.monotonic(), None
         try:
             turn = self.workers[k].ask(order)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except Exception:  # whatever broke the exchange, this thread must go on serving
             self._replace(k, job)
         if job:
             with self._lock:
