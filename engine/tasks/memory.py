@@ -69,6 +69,9 @@ class Adding(MemoryTask):
     def signal(self, x: Array) -> Array:
         return (x[:, 0] * x[:, 1]).cumsum(axis=0)
 
+    def tokens(self, x: Array) -> list[str]:
+        return [f"{value:.2f}" + "★" * bool(marker) for value, marker in x]
+
 
 class FirstSymbol(MemoryTask):
     """One of four symbols, then distractors: name the symbol."""

@@ -16,11 +16,13 @@ def loss_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record]
     curves = [curve(history, "loss", _("training"), None)]
     if getattr(run.task, "held_out", True) is not None:
         curves.append(curve(history, "held_out_loss", _("held out"), BLUE))
+    # A loss that ends high, as in overfitting, would run through the legend.
+    room = {"include": 1.6 * max(history[-1].held_out_loss, history[-1].loss)}
     return figure(
         _ghost(ghost, "loss") + curves,
         MARGIN,
         xaxis=step_axis(run.steps, ghost),
-        yaxis={"rangemode": "tozero", "nticks": 4},
+        yaxis={"rangemode": "tozero", "nticks": 4, "autorangeoptions": room},
         legend=LEGEND
         | {"yanchor": "top", "x": 0.92, "y": 1.12, "bgcolor": CLEAR, "traceorder": "reversed"},
         hovermode="x",
