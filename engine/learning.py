@@ -56,6 +56,11 @@ class Task(Shared, ABC):
     def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
         """The reverse of `pack`. Raises ValueError where the parts do not fit together."""
 
+    @property
+    def is_for_memorising(self) -> bool:
+        """Whether the task holds nothing out on purpose, and is scored on its training data."""
+        return False
+
     def summary(self) -> dict[str, Any]:
         """What this task adds to a run's JSON."""
         return {}

@@ -12,6 +12,16 @@ def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
     return Field(default, title=title, description=description, **bounds)
 
 
+def learning_rate(default: float) -> Any:
+    return setting(
+        default,
+        N_("Learning rate"),
+        N_("How far each update moves the weights. Too small crawls; too large diverges."),
+        ge=1e-9,
+        le=1e9,
+    )
+
+
 class Settings(BaseModel):
     """What every run has. Equal settings and data give an equal run."""
 
@@ -24,13 +34,7 @@ class Settings(BaseModel):
         ge=0,
         le=2**32 - 1,
     )
-    lr: float = setting(
-        0.01,
-        N_("Learning rate"),
-        N_("How far each update moves the weights. Too small crawls; too large diverges."),
-        ge=1e-9,
-        le=1e9,
-    )
+    lr: float = learning_rate(0.01)
     decay: bool = setting(
         True,
         N_("Decay the rate"),

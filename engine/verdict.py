@@ -72,7 +72,7 @@ def _is_overfit(history: list[Record]) -> bool:
 
 
 def _learnt(run: Run, history: list[Record]) -> Verdict:
-    if getattr(run.task, "held_out", True) is None:
+    if run.task.is_for_memorising:
         return Verdict(
             "memorised",
             _("Memorised. There is no held-out set, so this says nothing about new inputs."),

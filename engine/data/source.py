@@ -1,5 +1,6 @@
 """A user's file, whether it came from a disk, an upload or a text box."""
 
+import lzma
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -37,3 +38,10 @@ class Source:
                     reason=error.strerror,
                 )
             ) from None
+
+
+def shipped(name: str) -> Source:
+    content = (SHIPPED / name).read_bytes()
+    if name.endswith(".xz"):
+        return Source(name.removesuffix(".xz"), lzma.decompress(content))
+    return Source(name, content)

@@ -44,6 +44,10 @@ class SequenceTask(Task):
         return RecurrentLearner(self, settings)
 
     @property
+    def is_for_memorising(self) -> bool:
+        return self.held_out is None
+
+    @property
     def scored(self) -> Examples:
         return self.train if self.held_out is None else self.held_out
 
@@ -166,6 +170,17 @@ def commonest_share(labels: Array) -> float:
     """The accuracy of always giving the commonest answer."""
     asked = labels[labels >= 0]
     return float(np.bincount(asked).max() / asked.size)
+
+
+def check_length(length: int, least: int) -> None:
+    if length < least:
+        raise GatelabError(
+            _(
+                "This task needs a length of at least {least}, not {length}.",
+                least=least,
+                length=length,
+            )
+        )
 
 
 def check_size(rows: int, length: int, features: int = 1) -> None:

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from ..data.account import Account
-from ..data.source import Source
+from ..data.source import Source, shipped
 from ..data.text import tidy
 from ..data.texts import Texts, read_lines
 from ..learning import Array
@@ -14,7 +14,7 @@ from ..recurrent.losses import softmax
 from ..recurrent.network import Batch
 from ..recurrent.settings import RecurrentSettings
 from .examples import Examples, Sequences
-from .files import TextTask, account, shipped, split_rows, within_length
+from .files import TextTask, account, split_rows, within_length
 from .vocabulary import END, END_MARK, choose_words, encode, numbering
 
 MOST_CHARACTERS = 3000  # different ones

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from ..data.korean_reviews import korean_reviews
-from ..data.source import Source
+from ..data.source import Source, shipped
 from ..data.texts import Texts, read_labelled
 from ..data.tokens import fold, tokenize
 from ..learning import Array
@@ -20,7 +20,7 @@ from ..recurrent.settings import RecurrentSettings
 from . import vocabulary
 from .base import commonest_share
 from .examples import Examples
-from .files import TextTask, account, shipped, split_rows
+from .files import TextTask, account, split_rows
 from .vocabulary import GAP, UNKNOWN_MARK, choose_words, encode_rows, tokens_of
 
 MOST_WORDS = 30_000

@@ -1,6 +1,5 @@
 """What the tasks on real data share: shipped files, the held-out split and the account of both."""
 
-import lzma
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -9,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 
 from ..data.account import Account
-from ..data.source import SHIPPED, Source
 from ..data.texts import Texts
 from ..learning import Array
 from ..messages import GatelabError, _
@@ -65,13 +63,6 @@ def account(*accounts: Account) -> dict[str, Any]:
     """The accounts as `facts`. Both sides of a split may come from one."""
     distinct = {id(account): account for account in accounts}
     return {"accounts": [account.model_dump(mode="json") for account in distinct.values()]}
-
-
-def shipped(name: str) -> Source:
-    content = (SHIPPED / name).read_bytes()
-    if name.endswith(".xz"):
-        return Source(name.removesuffix(".xz"), lzma.decompress(content))
-    return Source(name, content)
 
 
 def split_rows(data: Texts, test: Texts | None, by_label: bool = False) -> tuple[Texts, Texts]:

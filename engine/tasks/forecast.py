@@ -8,14 +8,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..data.series import Series, read_series
-from ..data.source import Source
+from ..data.source import Source, shipped
 from ..learning import Array
 from ..messages import N_, GatelabError, _
 from ..recurrent.network import Batch
 from ..recurrent.settings import RecurrentSettings
 from .base import check_size
 from .examples import Examples, Sequences
-from .files import FileTask, account, shipped
+from .files import FileTask, account
 
 FEWEST_VALUES = 10
 

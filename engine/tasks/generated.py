@@ -10,9 +10,9 @@ import numpy as np
 from ..data.source import Source
 from ..data.tokens import fold
 from ..learning import Array
-from ..messages import N_, GatelabError, _
+from ..messages import N_
 from ..recurrent.settings import RecurrentSettings
-from .base import SequenceTask, check_size, commonest_share, generators
+from .base import SequenceTask, check_length, check_size, commonest_share, generators
 from .examples import Examples, Sequences
 
 CANDIDATES = 10_000  # rows drawn; a fifth of the inputs among them is held out, repeats and all
@@ -44,7 +44,8 @@ class GeneratedTask(SequenceTask):
 
     @classmethod
     def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
-        cls._check_length(settings)
+        check_length(settings.length, cls.shortest)
+        check_size(settings.samples + CANDIDATES, settings.length, 2)  # inputs and labels
         for_training, for_testing = generators(settings.seed)
         candidates = cls.draw(for_testing, CANDIDATES, settings)
         distinct, which = np.unique(fingerprints(candidates.x), return_inverse=True)
@@ -68,18 +69,6 @@ class GeneratedTask(SequenceTask):
 
     def split(self, text: str) -> list[str]:
         return TYPED_WORD.findall(fold(text))
-
-    @classmethod
-    def _check_length(cls, settings: RecurrentSettings) -> None:
-        if settings.length < cls.shortest:
-            raise GatelabError(
-                _(
-                    "This task needs a length of at least {least}, not {length}.",
-                    least=cls.shortest,
-                    length=settings.length,
-                )
-            )
-        check_size(settings.samples + CANDIDATES, settings.length, 2)  # inputs and labels
 
     @classmethod
     def _draw_apart_from(

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..data.source import Source
 from ..learning import Array
-from ..messages import N_, GatelabError, _
+from ..messages import N_
 from ..recurrent.network import Batch
 from ..recurrent.settings import RecurrentSettings
-from .base import SequenceTask, check_size, commonest_share, generators
+from .base import SequenceTask, check_length, check_size, commonest_share, generators
 from .examples import Examples, Sequences
 
 HELD_OUT = 1000
@@ -24,10 +24,7 @@ class MemoryTask(SequenceTask):
 
     @classmethod
     def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
-        if settings.length < cls.shortest:
-            raise GatelabError(
-                _("This task needs a length of at least {least}. Raise it.", least=cls.shortest)
-            )
+        check_length(settings.length, cls.shortest)
         return cls.generate(settings.samples, settings.length, *generators(settings.seed))
 
     @classmethod

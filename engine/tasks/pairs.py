@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ..data.source import Source
+from ..data.source import Source, shipped
 from ..data.texts import Texts, read_lines, read_pairs
 from ..data.tokens import tokenize
 from ..learning import Array
@@ -15,7 +15,7 @@ from ..recurrent.network import Batch
 from ..recurrent.settings import RecurrentSettings
 from . import vocabulary
 from .examples import Examples
-from .files import TextTask, account, shipped, split_rows, within_length
+from .files import TextTask, account, split_rows, within_length
 from .vocabulary import END_MARK, GAP, UNKNOWN, choose_words, encode_rows, tokens_of
 
 MOST_WORDS = 5000

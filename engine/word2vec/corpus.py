@@ -1,6 +1,5 @@
 """The text that word2vec learns from: shipped, generated or the user's own."""
 
-import lzma
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel
 
-from ..data.source import SHIPPED, Source
+from ..data.source import Source, shipped
 from ..data.text import decode
 from ..data.tokens import tokenize
 from ..learning import Array, Task
@@ -187,7 +186,7 @@ def _shipped(settings: Word2VecSettings) -> Iterator[str]:
             _("The shipped books are in English. For Korean, use the toy corpus or your own text.")
         )
     for book in BOOKS if name == "all" else [name]:
-        yield lzma.decompress((SHIPPED / f"{book}.txt.xz").read_bytes()).decode("utf-8")
+        yield shipped(f"{book}.txt.xz").content.decode("utf-8")
 
 
 def _length(text: Array) -> int:

@@ -3,17 +3,11 @@
 from typing import Literal
 
 from ..messages import N_
-from ..settings import Settings, setting
+from ..settings import Settings, learning_rate, setting
 
 
 class Word2VecSettings(Settings):
-    lr: float = setting(
-        0.025,
-        N_("Learning rate"),
-        N_("How far each update moves the weights. Too small crawls; too large diverges."),
-        ge=1e-9,
-        le=1e9,
-    )
+    lr: float = learning_rate(0.025)
     model: Literal["skipgram", "cbow"] = setting(
         "skipgram",
         N_("Model"),

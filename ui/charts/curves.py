@@ -14,7 +14,7 @@ def loss_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record]
     """Training and held-out loss. `history` is the part to show; by default all of it."""
     history = history or run.history
     curves = [curve(history, "loss", _("training"), None)]
-    if getattr(run.task, "held_out", True) is not None:
+    if not run.task.is_for_memorising:
         curves.append(curve(history, "held_out_loss", _("held out"), BLUE))
     # A loss that ends high, as in overfitting, would run through the legend.
     room = {"include": 1.6 * max(history[-1].held_out_loss, history[-1].loss)}

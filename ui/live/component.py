@@ -23,7 +23,7 @@ def mount(seat: Seat) -> str | None:
         "routes": f"/{base}/_gatelab/" if base else "/_gatelab/",
         "token": seat.token,
         "language": seat.language,
-        "options": seat.options,
+        "options": seat.options,  # a change in this data makes the panel ask for a frame
         "labels": {
             "save": _("Save as a picture"),
             "offline": _("The server does not answer. Trying again…"),

@@ -58,11 +58,6 @@ def select(
     return _labelled(label, tag("select", listed, data_key=key, data_clears=" ".join(clears)))
 
 
-def switch(label: str, key: str, value: bool) -> Html:
-    box = tag("input", type="checkbox", data_key=key, checked=value)
-    return tag("label", box, label, cls="control")
-
-
 def tabs(scene: Scene, panels: Mapping[str, tuple[str, Panel]], key: str = "tab") -> Html:
     """Only the open tab is computed. A report shows them all."""
     if scene.in_report:

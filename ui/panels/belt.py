@@ -5,7 +5,6 @@ from typing import Any
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
-from gatelab.engine.recurrent.analysis import answers_so_far
 from gatelab.engine.recurrent.shapes import Reader
 from gatelab.ui.charts.belt import LEFT, WINDOW, Row, belt_chart
 from gatelab.ui.charts.gates import gates_caption, gates_chart
@@ -56,5 +55,5 @@ def _answer(scene: Scene, trial: Trial) -> Row | None:
     if trial.forces and scene.settings.bidirectional:
         return None
     label = shown_label(scene, trial)
-    values = answers_so_far(network, trial.reading.x, trial.forces)[:, label]
+    values = trial.answers_so_far[:, label]
     return Row(_("answer"), f"P({plain(shorten(label_name(scene, label), 16))})", GREY, values)

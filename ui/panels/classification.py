@@ -6,11 +6,9 @@ import numpy as np
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
-from gatelab.engine.recurrent.analysis import answers_so_far
 from gatelab.engine.recurrent.losses import softmax
 from gatelab.engine.recurrent.network import Network
 from gatelab.engine.recurrent.reading import Reading
-from gatelab.engine.recurrent.shapes import Reader
 from gatelab.engine.tasks.vocabulary import UNKNOWN, visible
 from gatelab.engine.verdict import format_score
 from gatelab.ui.charts.text import confusion_chart, starts_chart
@@ -38,11 +36,12 @@ def word_by_word(scene: Scene) -> Html:
     typed = [visible(token) for token in scene.task.split(text)]
     unknown = trial.reading.x == UNKNOWN
     tokens = [f"⟨{token}⟩" if is_new else token for token, is_new in zip(typed, unknown)]
+    trial = replace(trial, tokens=tokens)
     return join(
         bar(box, verdict, belt_controls(trial)),
         problem,
-        _leanings(scene, trial, tokens),
-        belt(scene, replace(trial, tokens=tokens)),
+        _leanings(scene, trial),
+        belt(scene, trial),
         bool(unknown.any()) and note(_("The model does not know the tokens in ⟨brackets⟩.")),
     )
 
@@ -112,11 +111,10 @@ def _verdict(reading: Reading) -> Html:
     return tag("b", f"→ {shorten(label, 24)} {reading.output[label]:.0%}", data_verdict=label)
 
 
-def _leanings(scene: Scene, trial: Trial, tokens: list[str]) -> Html:
+def _leanings(scene: Scene, trial: Trial) -> Html:
     """Each token, tinted by the verdict if the text had ended there."""
-    network, label = scene.network, shown_label(scene, trial)
-    assert isinstance(network, Reader)
-    chances = np.nan_to_num(answers_so_far(network, trial.reading.x)[: trial.upto, label])
+    tokens, label = trial.tokens, shown_label(scene, trial)
+    chances = np.nan_to_num(trial.answers_so_far[: trial.upto, label])
     tinted = [shaded(token, 1 - 2 * p, f"{p:.0%}") for token, p in zip(tokens, chances.tolist())]
     legend = _(
         "The verdict so far: blue for “{label}”, orange against.",

@@ -37,6 +37,6 @@ def verdict_card(scene: Scene, *remarks: Any) -> Html:
 
 def score_title(scene: Scene) -> str:
     name = _(scene.task.score_name)
-    if getattr(scene.task, "held_out", True) is None:
+    if scene.task.is_for_memorising:
         return _("On the training data: {score}", score=name)
     return _("Held out: {score}", score=name)

@@ -17,7 +17,7 @@ def sentence_trial(scene: Scene, text: str) -> Trial:
     x = checked_input(scene.task, text)
     key = scene.task.key_step(x)
     return try_input(
-        scene, text, chosen_forces(scene, len(x))[0], step=None if key is None else key + 1
+        scene, x, chosen_forces(scene, len(x))[0], step=None if key is None else key + 1
     )
 
 
@@ -25,7 +25,7 @@ def forced_belt(scene: Scene, trial: Trial) -> Html:
     """With gates forced, the belt as it would have been lies dotted beneath."""
     if not trial.forces:
         return join(belt(scene, trial), force_controls(scene, trial))
-    free = read(scene.task, scene.network, scene.task.write(trial.reading.x))
+    free = read(scene.task, scene.network, trial.reading.x)
     unforced = flow_of(free.layers[trial.place], trial.unit).after
     pictures = belt(
         scene, trial, [(_("before forcing"), unforced)], before_and_after(scene, trial, free)
@@ -40,8 +40,8 @@ def gate_remark(scene: Scene, trial: Trial) -> str | None:
         return None
     if not scene.task.penalised:
         return _following_remark(scene, trial)
-    gates = [gate for gate in ("o",) if gate in scene.task.penalised] or ["f", "i"]
-    gates = [gate for gate in gates if gate in layer.names] or ["z"] * ("z" in layer.names)
+    of_the_story = "o" if "o" in scene.task.penalised else "fi"
+    gates = [gate for gate in (*of_the_story, "z") if gate in layer.names]  # z is a GRU's
     if not gates:
         return None
     values = {gate: getattr(layer, gate)[:, trial.unit - 1] for gate in gates}

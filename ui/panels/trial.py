@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.recurrent.analysis import answers_so_far
+from gatelab.engine.recurrent.network import Network
 from gatelab.engine.recurrent.reading import LayerTrace, Reading, checked_input, read
+from gatelab.engine.recurrent.shapes import Reader
 from gatelab.engine.recurrent.trace import Force
 from gatelab.ui.live.controls import number_box, play_button, select, text_box
 from gatelab.ui.live.html import Html, join, warning
@@ -17,6 +21,7 @@ PLAY_SECONDS = 8  # at most, for the whole belt
 
 @dataclass(frozen=True)
 class Trial:
+    network: Network
     reading: Reading
     layers: list[LayerTrace]  # those to choose from
     layer: LayerTrace
@@ -25,6 +30,11 @@ class Trial:
     step: int
     upto: int | None  # while the belt is being played
     forces: Sequence[Force] = ()
+
+    @cached_property
+    def answers_so_far(self) -> Array:
+        assert isinstance(self.network, Reader)
+        return answers_so_far(self.network, self.reading.x, self.forces)
 
     @property
     def place(self) -> int:
@@ -36,19 +46,18 @@ def try_input(
     scene: Scene,
     given: str | Array,
     forces: Sequence[Force] = (),
-    temperature: float = 0.0,
     unit: int = 1,
     step: int | None = None,
 ) -> Trial:
     """`unit` and `step` are where it opens; by default on the last step."""
-    reading = read(scene.task, scene.network, given, forces, temperature)
+    reading = read(scene.task, scene.network, given, forces)
     layers = reading.layers + reading.decoder
     place = scene.number("layer", 0, len(layers) - 1)
     tokens = reading.tokens if place < len(reading.layers) else reading.written
     T, H = layers[place].h.shape
     upto = scene.number("upto", 1, T) if "upto" in scene.view else None
     picked = scene.number("unit", 1, H, unit), scene.number("step", 1, T, step or T)
-    return Trial(reading, layers, layers[place], tokens, *picked, upto, forces)
+    return Trial(scene.network, reading, layers, layers[place], tokens, *picked, upto, forces)
 
 
 def typed_input(scene: Scene) -> tuple[str, Html | None]:
@@ -56,10 +65,10 @@ def typed_input(scene: Scene) -> tuple[str, Html | None]:
 
     Half a word is no reason to blank the page, so the part before it is shown meanwhile.
     """
-    typed = scene.text("input", scene.task.example())
+    typed = scene.text("input", _example(scene))
     if len(typed) >= MAX_VIEW_TEXT:
         too_long = _("The input must be shorter than {limit:,} characters.", limit=MAX_VIEW_TEXT)
-        return scene.task.example(), warning(too_long)
+        return _example(scene), warning(too_long)
     words, problem = typed.split(" "), None
     for count in range(len(words), max(len(words) - 3, 0), -1):
         try:
@@ -67,11 +76,11 @@ def typed_input(scene: Scene) -> tuple[str, Html | None]:
             return " ".join(words[:count]), problem
         except GatelabError as error:
             problem = problem or warning(error)
-    return scene.task.example(), problem
+    return _example(scene), problem
 
 
 def input_box(scene: Scene, label: str) -> Html:
-    return text_box(label, "input", scene.text("input", scene.task.example()), ("step", "upto"))
+    return text_box(label, "input", scene.text("input", _example(scene)), ("step", "upto"))
 
 
 def belt_controls(trial: Trial) -> Html:
@@ -95,3 +104,7 @@ def layer_name(trial: Trial, place: int) -> str:
     if layer.direction == "backward":
         return _("layer {layer}, backward", layer=layer.layer)
     return _("layer {layer}, forward", layer=layer.layer)
+
+
+def _example(scene: Scene) -> str:
+    return scene.remember("example", scene.task.example)

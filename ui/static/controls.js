@@ -39,7 +39,6 @@ function valueOf(control) {
     return rows.flat().some(Number.isNaN) ? NaN : JSON.stringify(rows);
   }
   if (control.matches("select")) return JSON.parse(control.value);
-  if (control.type === "checkbox") return control.checked;
   return control.type === "text" ? control.value : control.valueAsNumber;
 }
 

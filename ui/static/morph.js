@@ -24,7 +24,7 @@ function kindOf(node) {
 }
 
 function morphElement(old, fresh, isInUse) {
-  const { value, checked } = fresh;
+  const { value } = fresh;
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }
@@ -32,8 +32,5 @@ function morphElement(old, fresh, isInUse) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   if (!old.dataset.chart) morphChildren(old, fresh, isInUse);
-  if (old.matches("input, select") && !isInUse(old)) {
-    if (old.value !== value) old.value = value;
-    if (old.type === "checkbox") old.checked = checked;
-  }
+  if (old.matches("input, select") && !isInUse(old) && old.value !== value) old.value = value;
 }
