@@ -61,6 +61,11 @@ class Task(Shared, ABC):
         """Whether the task holds nothing out on purpose, and is scored on its training data."""
         return False
 
+    @property
+    def from_file(self) -> bool:
+        """Whether it was made from a user's file, and so cannot be made again from settings."""
+        return False
+
     def summary(self) -> dict[str, Any]:
         """What this task adds to a run's JSON."""
         return {}

@@ -27,9 +27,7 @@ class Choice:
 
     @property
     def has_own_data(self) -> bool:
-        return bool(
-            self.data or self.test or (self.saved and "examples" in self.saved[0].summary())
-        )
+        return bool(self.data or self.test or (self.saved and self.saved[0].from_file))
 
 
 def changes_of(run: Run) -> dict[str, Any]:

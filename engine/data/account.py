@@ -48,6 +48,7 @@ class Account(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     file: str
+    is_shipped: bool = False
     count: int = 0  # rows or values
     columns: list[str] = []  # those that were read; none for plain text
     offered: list[str] = []  # all that the file has

@@ -33,7 +33,7 @@ def korean_reviews(count: int = 3000) -> Texts:
         text = f"{opening}{clause(last, positive)}{rng.choice(ENDINGS)}"
         reviews[text] = "긍정" if positive else "부정"
     texts, labels = list(reviews), list(reviews.values())
-    account = Account(file="생성한 리뷰", columns=["text", "label"])
+    account = Account(file="생성한 리뷰", is_shipped=True, columns=["text", "label"])
     account.keep(texts, labels)
     account.note("generated", [account.file])
     return Texts(texts, labels, list(range(1, count + 1)), account)

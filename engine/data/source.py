@@ -16,6 +16,7 @@ SHIPPED = Path(__file__).parent / "shipped"
 class Source:
     name: str
     content: bytes = field(repr=False)
+    is_shipped: bool = False
 
     @classmethod
     def read(cls, path: str | PathLike[str], limit_mb: int = MAX_FILE_MB) -> Self:
@@ -43,5 +44,5 @@ class Source:
 def shipped(name: str) -> Source:
     content = (SHIPPED / name).read_bytes()
     if name.endswith(".xz"):
-        return Source(name.removesuffix(".xz"), lzma.decompress(content))
-    return Source(name, content)
+        name, content = name.removesuffix(".xz"), lzma.decompress(content)
+    return Source(name, content, is_shipped=True)

@@ -83,7 +83,7 @@ class Table:
 
 
 def read_table(source: Source) -> Table:
-    account = Account(file=source.name)
+    account = Account(file=source.name, is_shipped=source.is_shipped)
     if is_workbook(source):
         separator, every_row = "", workbook_rows(source, account)
     else:

@@ -87,7 +87,8 @@ def read_lines(source: Source, columns: str | None = None) -> Texts:
     if not (columns or is_workbook(source) or source.name.lower().endswith((".csv", ".tsv"))):
         text = decode(source).rstrip()
         check_row_count(text.count("\n"), source.name)
-        lines, account = list(map(str.rstrip, text.split("\n"))), Account(file=source.name)
+        lines = list(map(str.rstrip, text.split("\n")))
+        account = Account(file=source.name, is_shipped=source.is_shipped)
         account.keep(list(filter(None, lines)))
         return Texts(lines, [], list(range(1, len(lines) + 1)), account)
     table = read_table(source)

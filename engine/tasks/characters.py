@@ -1,5 +1,6 @@
 """Character models: predict the next character of a name, or of a running text."""
 
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -152,7 +153,7 @@ def bigram_loss(train: Array, held_out: Array, symbols: int) -> float:
 
 def _opening(corpus: str) -> Source:
     source = shipped(f"{corpus}.txt.xz")
-    return Source(source.name, source.content.decode("utf-8")[:SHIPPED_TEXT].encode("utf-8"))
+    return replace(source, content=source.content.decode("utf-8")[:SHIPPED_TEXT].encode("utf-8"))
 
 
 def _without_copies(rows: Texts, seen: set[str]) -> str:

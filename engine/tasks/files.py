@@ -26,6 +26,10 @@ class FileTask(SequenceTask):
     def accounts(self) -> list[Account]:
         return [Account(**account) for account in self.facts["accounts"]]
 
+    @property
+    def from_file(self) -> bool:
+        return not all(account.is_shipped for account in self.accounts)
+
     def summary(self) -> dict[str, Any]:
         return {"examples": self.accounts[0].count}
 

@@ -110,6 +110,10 @@ class Corpus(Task):
         report = Report.model_validate(info["report"])
         return cls(list(words), counts, *texts, float(info["baseline"]), report)
 
+    @property
+    def from_file(self) -> bool:
+        return self.report.from_file
+
     def summary(self) -> dict[str, Any]:
         examples = {"examples": self.report.lines} if self.report.from_file else {}
         return {"words": self.report.words, "vocabulary": len(self.words), **examples}

@@ -184,3 +184,21 @@ def test_a_task_can_go_to_a_worker_while_a_panel_fills_its_caches():
 
     pickle.dump(task, pipe := Meddler(), pickle.HIGHEST_PROTOCOL)
     assert np.array_equal(pickle.loads(pipe.getvalue()).held_out.x.values, task.held_out.x.values)
+
+
+@pytest.mark.parametrize("preset", ["sentiment", "names", "shakespeare", "pairs", "forecast"])
+def test_a_loaded_run_on_shipped_data_needs_no_file(hall, preset):
+    run = from_bytes(Source("run", to_bytes(engine.start(preset, hidden=2))))
+    choice = Choice(preset, {"hidden": 2, "length": 13}, saved=(run.task, run.settings))
+    assert not choice.has_own_data
+    (job,) = hall.prepare(hall.visitor("a"), choice, [choice.settings()], None)
+    assert job.run.task is not run.task
+
+
+def test_a_loaded_run_on_a_file_asks_for_it_even_under_a_shipped_name(hall):
+    names = Source("names.txt", "\n".join(f"name{k}" for k in range(200)).encode())
+    run = from_bytes(Source("run", to_bytes(engine.start("names", names))))
+    choice = Choice("names", {"length": 13}, saved=(run.task, run.settings))
+    assert choice.has_own_data
+    with pytest.raises(engine.GatelabError, match="Upload it"):
+        hall.prepare(hall.visitor("a"), choice, [choice.settings()], None)

@@ -134,7 +134,7 @@ class Hall:
             same_data = data_values(task, settings) == data_values(task, saved_with)
             if same_seed and same_data and not choice.test:
                 return task
-            if "examples" in task.summary():  # it came from a file
+            if task.from_file:
                 raise GatelabError(
                     _("This change needs the file that the loaded run was made from. Upload it.")
                 )
