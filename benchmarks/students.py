@@ -82,11 +82,11 @@ class Student:
         frame, asked = await self.click({"do": "train"}), time.perf_counter()
         while frame["busy"]:
             await asyncio.sleep(asked + frame["seconds"] - time.perf_counter())
-            began, asked, before = asked, time.perf_counter(), frame["transport"]
+            began, asked, before = asked, time.perf_counter(), frame["controls"]
             lot = rng.random() / frame["seconds"]
             frame = await (self.click({"step": rng.randint(1, 5)}) if lot < 0.4 else self.frame())
             self.tally.playing_seconds += asked - began
-            self.tally.frames += frame["transport"] != before
+            self.tally.frames += frame["controls"] != before
             if 0.4 <= lot < 0.5 and frame["busy"]:
                 await self.click({"do": "pause"})
                 await asyncio.sleep(0.5)

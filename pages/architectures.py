@@ -1,12 +1,12 @@
 """Pick a shape of network, see its wiring, train it and try it."""
 
 from gatelab.engine.messages import _
-from gatelab.ui.desk import TRAINING, Desk
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.shapes import gates_and_belt, overview, remark
+from gatelab.ui.sidebar import TRAINING, Sidebar
 
 
 def board(scene: Scene) -> Html:
@@ -14,11 +14,11 @@ def board(scene: Scene) -> Html:
     return join(progress(scene, remark(scene)), tabs(scene, views))
 
 
-desk = Desk("architectures")
-desk.settings("language", "cell", "hidden", "layers")
-if desk.preset.task.shape != "generate":  # type: ignore[attr-defined]
-    desk.settings("bidirectional")
-desk.settings(
+sidebar = Sidebar("architectures")
+sidebar.settings("language", "cell", "hidden", "layers")
+if sidebar.preset.task.shape != "generate":  # type: ignore[attr-defined]
+    sidebar.settings("bidirectional")
+sidebar.settings(
     "lr", *TRAINING, "dropout", "embedding_size", "length", "samples", fold=_("More settings")
 )
-desk.show(board)
+sidebar.show(board)

@@ -3,35 +3,35 @@
 from functools import partial
 
 from gatelab.engine.messages import _
-from gatelab.ui.desk import TRAINING, Desk
 from gatelab.ui.live.controls import Panel, tabs
 from gatelab.ui.live.html import Html, bar, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.cell import cell_diagram
+from gatelab.ui.panels.inspection import belt_controls, input_box, typed_input
 from gatelab.ui.panels.probes import gradient_check, input_influence, unit_ranking
 from gatelab.ui.panels.progress import progress
-from gatelab.ui.panels.story import forced_belt, gate_remark, sentence_trial
-from gatelab.ui.panels.trial import belt_controls, input_box, typed_input
+from gatelab.ui.panels.story import forced_belt, gate_remark, sentence_inspection
+from gatelab.ui.sidebar import TRAINING, Sidebar
 
 
 def board(scene: Scene) -> Html:
     text, problem = typed_input(scene)
-    trial = sentence_trial(scene, text)
+    inspection = sentence_inspection(scene, text)
     views: dict[str, tuple[str, Panel]] = {
-        "belt": (_("Gates and belt"), partial(forced_belt, trial=trial)),
-        "cell": (_("The cell, stage by stage"), partial(cell_diagram, trial=trial)),
-        "influence": (_("Influence"), partial(input_influence, trial=trial)),
+        "belt": (_("Gates and belt"), partial(forced_belt, inspection=inspection)),
+        "cell": (_("The cell, stage by stage"), partial(cell_diagram, inspection=inspection)),
+        "influence": (_("Influence"), partial(input_influence, inspection=inspection)),
         "units": (_("Find the unit"), unit_ranking),
         "check": (_("Gradient check"), gradient_check),
     }
     return join(
-        progress(scene, gate_remark(scene, trial)),
-        bar(input_box(scene, _("Your sentence")), belt_controls(trial), problem),
+        progress(scene, gate_remark(scene, inspection)),
+        bar(input_box(scene, _("Your sentence")), belt_controls(inspection), problem),
         tabs(scene, views),
     )
 
 
-desk = Desk("inside")
-desk.settings("language", "cell", "hidden", "gate_penalty")
-desk.settings("lr", *TRAINING, "length", "samples", fold=_("More settings"))
-desk.show(board)
+sidebar = Sidebar("inside")
+sidebar.settings("language", "cell", "hidden", "gate_penalty")
+sidebar.settings("lr", *TRAINING, "length", "samples", fold=_("More settings"))
+sidebar.show(board)

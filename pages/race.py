@@ -5,13 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from gatelab.engine.messages import _
-from gatelab.ui.desk import TRAINING, Desk
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.contestants import LINE_UP, plan
 from gatelab.ui.panels.gradients import exploding, vanishing
 from gatelab.ui.panels.race import by_distance, standings
+from gatelab.ui.sidebar import TRAINING, Sidebar
 from gatelab.ui.widgets import keep_in_step
 
 NEAREST, FARTHEST = 5, 100
@@ -29,11 +29,11 @@ def board(scene: Scene) -> Html:
 
 def distance_slider() -> None:
     def moved() -> None:
-        choice = desk.state.choice
+        choice = sidebar.state.choice
         changes = choice.changes | {"length": st.session_state["race.distance"]}
-        desk.state.choice = replace(choice, changes=changes)
+        sidebar.state.choice = replace(choice, changes=changes)
 
-    length = desk.value("length")  # a link may lie outside the slider's usual range
+    length = sidebar.value("length")  # a link may lie outside the slider's usual range
     keep_in_step("race.distance", length)
     st.sidebar.slider(
         _("Distance"),
@@ -48,15 +48,17 @@ def distance_slider() -> None:
 def contestant_settings(group: str, cell: str) -> None:
     # The title holds still, or the fold would close whenever the cell is changed.
     with st.sidebar.expander(_("Contestant {number}", number=group)):
-        for name in filter(desk.session.shows, OWN):
-            desk.widget(f"{group}.{name}", cell if name == "cell" else None)
+        for name in filter(sidebar.session.shows, OWN):
+            sidebar.widget(f"{group}.{name}", cell if name == "cell" else None)
 
 
-desk = Desk("race")
-if desk.session.shows("length"):
+sidebar = Sidebar("race")
+if sidebar.session.shows("length"):
     distance_slider()
-desk.settings("forget_bias")
+sidebar.settings("forget_bias")
 for group, cell in LINE_UP.items():
     contestant_settings(group, cell)
-desk.settings("hidden", "lr", *(n for n in TRAINING if n != "forget_bias"), fold=_("For all three"))
-desk.show(board, plan)
+sidebar.settings(
+    "hidden", "lr", *(n for n in TRAINING if n != "forget_bias"), fold=_("For all three")
+)
+sidebar.show(board, plan)

@@ -10,7 +10,6 @@ from gatelab.engine.tasks.characters import CharacterModel
 from gatelab.engine.tasks.classification import Classification
 from gatelab.engine.tasks.pairs import Pairs
 from gatelab.ui.choice import Choice
-from gatelab.ui.desk import TRAINING, Desk
 from gatelab.ui.live.controls import Panel, tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
@@ -21,6 +20,7 @@ from gatelab.ui.panels.forecast import forecast, forecast_belt
 from gatelab.ui.panels.pairs import held_out_pairs
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.shapes import gates_and_belt, overview
+from gatelab.ui.sidebar import TRAINING, Sidebar
 from gatelab.ui.widgets import keep_in_step
 
 RIVAL = "2.embeddings"  # among the changes while a second run is compared
@@ -59,12 +59,14 @@ def both_starts(choice: Choice) -> tuple[list[Any], list[Any]]:
 
 def compare_switch() -> None:
     def switched() -> None:
-        changes = {key: value for key, value in desk.state.choice.changes.items() if key != RIVAL}
+        changes = {
+            key: value for key, value in sidebar.state.choice.changes.items() if key != RIVAL
+        }
         if st.session_state["text.compare"]:
-            changes[RIVAL], desk.state.view["tab"] = "word2vec", "embeddings"
-        desk.state.choice = replace(desk.state.choice, changes=changes)
+            changes[RIVAL], sidebar.state.view["tab"] = "word2vec", "embeddings"
+        sidebar.state.choice = replace(sidebar.state.choice, changes=changes)
 
-    keep_in_step("text.compare", RIVAL in desk.state.choice.changes)
+    keep_in_step("text.compare", RIVAL in sidebar.state.choice.changes)
     st.sidebar.toggle(
         _("Compare with word2vec"),
         key="text.compare",
@@ -73,21 +75,21 @@ def compare_switch() -> None:
     )
 
 
-desk = Desk("text")
-before = desk.state.choice
-desk.files(test=True, paste=desk.preset.name in ("names", "shakespeare"))
-if desk.state.choice is not before:  # a new file: show how it was read
-    desk.state.view["tab"] = "data"
-desk.settings(*["columns"] if desk.state.choice.has_own_data else ["corpus", "language"])
-desk.settings("cell", "hidden", "embeddings")
-compares = desk.preset.uses("embeddings")
-if compares and desk.session.shows("embeddings"):
+sidebar = Sidebar("text")
+before = sidebar.state.choice
+sidebar.files(test=True, paste=sidebar.preset.name in ("names", "shakespeare"))
+if sidebar.state.choice is not before:  # a new file: show how it was read
+    sidebar.state.view["tab"] = "data"
+sidebar.settings(*["columns"] if sidebar.state.choice.has_own_data else ["corpus", "language"])
+sidebar.settings("cell", "hidden", "embeddings")
+compares = sidebar.preset.uses("embeddings")
+if compares and sidebar.session.shows("embeddings"):
     compare_switch()
-reads_both_ways = not issubclass(desk.preset.task, CharacterModel)
-desk.settings(
+reads_both_ways = not issubclass(sidebar.preset.task, CharacterModel)
+sidebar.settings(
     *("lr", "tokens", "length", "layers", "embedding_size", "dropout"),
     *["bidirectional"] * reads_both_ways,
     *TRAINING,
     fold=_("More settings"),
 )
-desk.show(board, both_starts if compares and RIVAL in desk.state.choice.changes else None)
+sidebar.show(board, both_starts if compares and RIVAL in sidebar.state.choice.changes else None)

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from gatelab.engine.messages import _
-from gatelab.ui.desk import TRAINING, Desk
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.probes import unit_ranking
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.sum_threshold import as_csv, dataset, inspected_sample
+from gatelab.ui.sidebar import TRAINING, Sidebar
 
 
 def board(scene: Scene) -> Html:
@@ -21,10 +21,10 @@ def board(scene: Scene) -> Html:
     return join(progress(scene), tabs(scene, views))
 
 
-desk = Desk("train")
-desk.settings("cell", "hidden", "lr")
-desk.settings(*TRAINING, fold=_("More settings"))
+sidebar = Sidebar("train")
+sidebar.settings("cell", "hidden", "lr")
+sidebar.settings(*TRAINING, fold=_("More settings"))
 with st.sidebar.expander(_("Dataset")):
-    desk.form(_("Generate"), "samples", "length", "features", "threshold", tab="data")
-    desk.download(_("Download as CSV"), "sum-threshold.csv", lambda run: as_csv(run.task))
-desk.show(board)
+    sidebar.form(_("Generate"), "samples", "length", "features", "threshold", tab="data")
+    sidebar.download(_("Download as CSV"), "sum-threshold.csv", lambda run: as_csv(run.task))
+sidebar.show(board)

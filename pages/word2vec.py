@@ -4,13 +4,13 @@ import streamlit as st
 
 from gatelab.engine.messages import _
 from gatelab.ui.choice import Choice
-from gatelab.ui.desk import Desk
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.word_explore import analogy, axes, explore
 from gatelab.ui.panels.word_training import how_it_was_read, moving_map, word_progress
 from gatelab.ui.panels.word_update import sampler, single_update
+from gatelab.ui.sidebar import Sidebar
 
 
 def board(scene: Scene) -> Html:
@@ -26,13 +26,13 @@ def board(scene: Scene) -> Html:
     return join(word_progress(scene), tabs(scene, views))
 
 
-desk = Desk("word2vec")
-is_toy = desk.preset.name == "word2vec-toy"
-desk.settings("language" if is_toy else "corpus", "model", "dim", "negatives")
+sidebar = Sidebar("word2vec")
+is_toy = sidebar.preset.name == "word2vec-toy"
+sidebar.settings("language" if is_toy else "corpus", "model", "dim", "negatives")
 more = ("window", "epochs", "lr", "decay", "power", "min_count", "subsample", "tokens", "seed")
-desk.settings(*more, fold=_("More settings"))
-desk.files(paste=True)
-if is_toy and desk.state.choice.data:  # two dimensions suit the toy text, and no real one
-    desk.state.choice = Choice("word2vec", data=desk.state.choice.data)
+sidebar.settings(*more, fold=_("More settings"))
+sidebar.files(paste=True)
+if is_toy and sidebar.state.choice.data:  # two dimensions suit the toy text, and no real one
+    sidebar.state.choice = Choice("word2vec", data=sidebar.state.choice.data)
     st.rerun()
-desk.show(board)
+sidebar.show(board)

@@ -8,7 +8,7 @@ from string import Formatter
 import pytest
 
 from gatelab.engine.presets import PRESETS
-from support.boards import Frame, seat_for
+from support.boards import Frame, viewer_for
 from support.catalogue import SOURCES, korean_catalogue, marked, source_messages
 
 ENTRIES = [entry for entry in korean_catalogue() if entry.id]
@@ -97,7 +97,7 @@ def test_messages_are_literals():
 
 
 def test_english_on_a_board_would_be_noticed():
-    found = english_in(Frame(seat_for("durian", trained=False, language="ko"), language="en"))
+    found = english_in(Frame(viewer_for("durian", trained=False, language="ko"), language="en"))
     assert {"What happened", "forget gate f"} <= found  # one in the HTML, and one in a chart
 
 
@@ -109,11 +109,11 @@ def test_a_korean_board_shows_no_english_but_its_data(name):
         short |= {"corpus": "austen", "dim": 8}
     elif preset.uses("language"):
         short |= {"language": "ko"}
-    seat = seat_for(name, **short)
+    viewer = viewer_for(name, **short)
     found = set()
-    for place in (0, seat.last):
-        seat.go_to(place)
-        found |= english_in(Frame(seat, every_tab=True, language="ko"))
+    for place in (0, viewer.last):
+        viewer.go_to(place)
+        found |= english_in(Frame(viewer, every_tab=True, language="ko"))
     if name in ENGLISH_DATA:
         found = {phrase for phrase in found if " " in phrase and len(phrase) > 8 and phrase in CODE}
     assert not found

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from gatelab.engine.messages import GatelabError, _, listing, shorten
 from gatelab.engine.presets import PRESETS
 from gatelab.ui.choice import Choice
-from gatelab.ui.server.seats import MAX_VIEW_KEYS, MAX_VIEW_TEXT, Seat, View
+from gatelab.ui.server.viewers import MAX_VIEW_KEYS, MAX_VIEW_TEXT, View, Viewer
 
 SESSION_OPTIONS = ("hide", "projector", "lesson")  # they stay in the address from page to page
 OPTIONS = (*SESSION_OPTIONS, "lang", "own")
@@ -31,8 +31,8 @@ def address(choice: Choice, view: View, options: Mapping[str, str]) -> str:
     return urlencode({"preset": choice.preset, **changes, **own, **options, **viewed}, safe=",@:")
 
 
-def seat_address(seat: Seat) -> str:
-    return address(seat.choice, seat.view, seat.options)
+def viewer_address(viewer: Viewer) -> str:
+    return address(viewer.choice, viewer.view, viewer.options)
 
 
 def as_text(value: Any) -> str:

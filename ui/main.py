@@ -9,7 +9,7 @@ from gatelab.ui.session import session
 
 
 def switch_language() -> None:
-    session().visitor.language = st.session_state.language
+    session().browser.language = st.session_state.language
 
 
 st.set_page_config("gatelab", "🧠", "wide", initial_sidebar_state=250)

@@ -8,7 +8,7 @@ from gatelab.engine.presets import PRESETS
 from gatelab.ui import link
 from gatelab.ui.choice import Choice
 from gatelab.ui.navigation import PAGES
-from gatelab.ui.server.hall import HALL
+from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.session import PageState, Session
 
 
@@ -18,11 +18,11 @@ def opening_state(session: Session, page: str, complain: Callable[[object], None
     try:
         choice, view, options = link.parse(query, PAGES[page].presets)
         is_bare = "preset" not in query and not choice.changes
-        for seat in session.visitor.seats_on(page):
-            same_data = seat.choice.has_own_data == ("own" in options)
-            if is_bare or (same_data and _all_settings(seat.choice) == _all_settings(choice)):
-                HALL.admit(resumed := seat.copy())
-                return PageState(seat.choice, resumed.token, view, clean_view=not is_bare)
+        for viewer in session.browser.viewers_on(page):
+            same_data = viewer.choice.has_own_data == ("own" in options)
+            if is_bare or (same_data and _all_settings(viewer.choice) == _all_settings(choice)):
+                REGISTRY.admit(resumed := viewer.copy())
+                return PageState(viewer.choice, resumed.token, view, clean_view=not is_bare)
     except GatelabError as error:
         complain(_("This link is damaged, so the page opens as usual. {why}", why=error))
         return PageState(plain)

@@ -9,13 +9,13 @@ from gatelab.ui.live.frames import BOARD, draw
 from gatelab.ui.live.html import Html, join, say, table, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.reproduce import command_line
-from gatelab.ui.server.seats import Seat
+from gatelab.ui.server.viewers import Viewer
 
 
-def report(seat: Seat) -> bytes:
-    reader_language.set(seat.language)
-    scene = Scene(seat, in_report=True)
-    parts = draw(seat.board, scene, seat.language)
+def report(viewer: Viewer) -> bytes:
+    reader_language.set(viewer.language)
+    scene = Scene(viewer, in_report=True)
+    parts = draw(viewer.board, scene, viewer.language)
     board = Html(json.loads(parts.pop(BOARD).json))
     figures = ",".join(f"{json.dumps(name)}:{part.json.decode()}" for name, part in parts.items())
     figures = figures.replace("<", "\\u003c")  # so that no text can end the script
@@ -30,7 +30,7 @@ def report(seat: Seat) -> bytes:
         say(_("step {step:,} / {steps:,}", step=scene.history[-1].step, steps=run.steps)),
         board,
         tag("h2", _("Reproduce it")),
-        tag("pre", "\n".join(command_line(each, seat.choice) for each in scene.runs)),
+        tag("pre", "\n".join(command_line(each, viewer.choice) for each in scene.runs)),
         table([_("Setting"), _("Value")], settings),
     )
     save_label = json.dumps(_("Save as a picture"))
@@ -43,6 +43,6 @@ def report(seat: Seat) -> bytes:
         tag("body", body, cls="gatelab"),
         tag("script", Html(PLOTLY_JS.read_text(encoding="utf-8"))),
         tag("script", Html(script)),
-        lang=seat.language,
+        lang=viewer.language,
     )
     return f"<!doctype html>{page}".encode()

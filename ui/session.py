@@ -11,21 +11,21 @@ from gatelab.engine.run import Run
 from gatelab.ui.choice import Choice
 from gatelab.ui.link import SESSION_OPTIONS
 from gatelab.ui.server.gateway import COOKIE
-from gatelab.ui.server.hall import HALL
-from gatelab.ui.server.seats import Seat, View, Visitor
+from gatelab.ui.server.registry import REGISTRY
+from gatelab.ui.server.viewers import Browser, View, Viewer
 
 
 @dataclass
 class PageState:
     choice: Choice
-    token: str = ""  # of its seat. Only the hall holds seats, so that it can free them.
-    view: View = field(default_factory=dict)  # to put on the seat, once
-    clean_view: bool = False  # whether that replaces the seat's view, or adds to it
-    loaded: Run | None = None  # to give a seat, once
+    token: str = ""  # of its viewer. Only the registry holds viewers, so that it can free them.
+    view: View = field(default_factory=dict)  # to put on the viewer, once
+    clean_view: bool = False  # whether that replaces the viewer's view, or adds to it
+    loaded: Run | None = None  # to give a viewer, once
 
     @property
-    def seat(self) -> Seat | None:
-        return HALL.seats.get(self.token)
+    def viewer(self) -> Viewer | None:
+        return REGISTRY.viewers.get(self.token)
 
 
 @dataclass
@@ -36,13 +36,13 @@ class Session:
     options: dict[str, str] = field(default_factory=dict)
 
     @property
-    def visitor(self) -> Visitor:
-        return HALL.visitor(self.name)
+    def browser(self) -> Browser:
+        return REGISTRY.browser(self.name)
 
     @property
     def language(self) -> str:
         """As switched, or else the browser's."""
-        wanted = self.visitor.language or (st.context.locale or "en")[:2].lower()
+        wanted = self.browser.language or (st.context.locale or "en")[:2].lower()
         return wanted if wanted in LANGUAGES else "en"
 
     def shows(self, control: str) -> bool:
@@ -56,7 +56,7 @@ def session() -> Session:
         query = st.query_params.to_dict()
         options = {key: query[key] for key in SESSION_OPTIONS if query.get(key)}
         st.session_state.session = opened = Session(name, query, options=options)
-        opened.visitor.language = query.get("lang", opened.visitor.language)
+        opened.browser.language = query.get("lang", opened.browser.language)
     return st.session_state.session
 
 

@@ -13,22 +13,22 @@ from gatelab.engine.saving import to_bytes
 from gatelab.ui import link, uploads
 from gatelab.ui.report import report
 from gatelab.ui.reproduce import command_line, python_lines
-from gatelab.ui.server.hall import HALL
-from gatelab.ui.server.seats import Seat
+from gatelab.ui.server.registry import REGISTRY
+from gatelab.ui.server.viewers import Viewer
 from gatelab.ui.session import PageState, session
 from gatelab.ui.widgets import keep_in_step
 
 QR_CHARACTERS = 1000  # a denser code cannot be read from the back of a room
 
 
-def sidebar(state: PageState, seat: Seat, complain: Callable[[object], None]) -> None:
+def sidebar_foot(state: PageState, viewer: Viewer, complain: Callable[[object], None]) -> None:
     with st.sidebar:
         if session().shows("save"):
             with st.expander(_("Save and load")):
-                _downloads(state, seat)
+                _downloads(state, viewer)
                 uploads.load_run(complain)
         if session().shows("share") and st.button(_("Share"), width="stretch"):
-            st.dialog(_("Share"), width="large")(_share)(seat.token, session().language)
+            st.dialog(_("Share"), width="large")(_share)(viewer.token, session().language)
         projector_switch()
 
 
@@ -38,23 +38,23 @@ def projector_switch() -> None:
     st.toggle(_("Projector mode"), key="projector", help=about, on_change=_switch_projector)
 
 
-def download(label: str, state: PageState, name: str, make: Callable[[Seat], bytes]) -> None:
-    """The file is made at the click, from the place that the seat has reached by then."""
+def download(label: str, state: PageState, name: str, make: Callable[[Viewer], bytes]) -> None:
+    """The file is made at the click, from the place that the viewer has reached by then."""
     st.download_button(
-        label, lambda: make(HALL.seats[state.token]), name, on_click="ignore", width="stretch"
+        label, lambda: make(REGISTRY.viewers[state.token]), name, on_click="ignore", width="stretch"
     )
 
 
-def _downloads(state: PageState, seat: Seat) -> None:
-    name = seat.choice.preset
+def _downloads(state: PageState, viewer: Viewer) -> None:
+    name = viewer.choice.preset
     download(_("Report (HTML)"), state, f"{name}.html", report)
-    if seat.page == "race":  # its runs are many; the Architectures page trains one of them
+    if viewer.page == "race":  # its runs are many; the Architectures page trains one of them
         return
     download(_("Download the run"), state, f"{name}.safetensors", _saved)
     st.caption(_("A run that took long is saved as far as it has trained, also when rewound."))
-    if seat.choice.has_own_data:
+    if viewer.choice.has_own_data:
         st.caption(_("A saved run holds the data that it was trained on."))
-    if isinstance(seat.jobs[0].run.learner, RecurrentLearner):
+    if isinstance(viewer.jobs[0].run.learner, RecurrentLearner):
         download(_("Export for PyTorch"), state, f"{name}-pytorch.safetensors", _export("pytorch"))
     else:
         download(_("Export for gensim"), state, f"{name}.txt", _export("word2vec"))
@@ -63,13 +63,13 @@ def _downloads(state: PageState, seat: Seat) -> None:
         )
 
 
-def _saved(seat: Seat) -> bytes:
-    return to_bytes(seat.jobs[0].run_at(seat.place))
+def _saved(viewer: Viewer) -> bytes:
+    return to_bytes(viewer.jobs[0].run_at(viewer.place))
 
 
-def _export(form: str) -> Callable[[Seat], bytes]:
-    def make(seat: Seat) -> bytes:
-        files = exported(seat.jobs[0].run_at(seat.place), form)
+def _export(form: str) -> Callable[[Viewer], bytes]:
+    def make(viewer: Viewer) -> bytes:
+        files = exported(viewer.jobs[0].run_at(viewer.place), form)
         if len(files) == 1:
             return files.popitem()[1]
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -90,9 +90,9 @@ def _share(token: str, language: str) -> None:
     import segno
 
     reader_language.set(language)  # a dialog reruns without the main script
-    if (seat := HALL.seats.get(token)) is None:
+    if (viewer := REGISTRY.viewers.get(token)) is None:
         return
-    run = seat.jobs[0].run
+    run = viewer.jobs[0].run
     fields = run.preset.kind.model_fields
     titles = {name: _(fields[name].title or name) for name in fields if run.preset.uses(name)}
     titles |= {"preset": _("Preset"), "files": _("Your own data"), "save": _("Save and load")}
@@ -104,10 +104,10 @@ def _share(token: str, language: str) -> None:
         placeholder=_("None"),
     )
     options = {"hide": ",".join(hidden)} if hidden else {}
-    options |= {key: value for key, value in seat.options.items() if key == "lesson"}
-    address = f"{st.context.url or ''}?{link.address(seat.choice, seat.view, options)}"
+    options |= {key: value for key, value in viewer.options.items() if key == "lesson"}
+    address = f"{st.context.url or ''}?{link.address(viewer.choice, viewer.view, options)}"
     left.code(address, None, wrap_lines=True)
-    if seat.choice.has_own_data:
+    if viewer.choice.has_own_data:
         left.caption(_("The link does not carry your file."))
     if len(address) <= QR_CHARACTERS:
         right.image(segno.make(address).png_data_uri(scale=12), width="stretch")
@@ -115,6 +115,10 @@ def _share(token: str, language: str) -> None:
         right.caption(_("This link is too long for a QR code. Shorten the input."))
     left.caption(_("The same run on the command line, and in Python:"))
     left.code(
-        "\n".join(command_line(job.run, seat.choice) for job in seat.jobs), "bash", wrap_lines=True
+        "\n".join(command_line(job.run, viewer.choice) for job in viewer.jobs),
+        "bash",
+        wrap_lines=True,
     )
-    left.code(python_lines([job.run for job in seat.jobs], seat.choice), "python", wrap_lines=True)
+    left.code(
+        python_lines([job.run for job in viewer.jobs], viewer.choice), "python", wrap_lines=True
+    )

@@ -77,7 +77,7 @@ def test_projector_mode_enlarges_the_charts_type(new_tab):
     assert type_size(new_tab("?projector=1")) > 1.2 * type_size(new_tab())
 
 
-def test_frames_need_the_seats_own_token(new_tab, app):
+def test_frames_need_the_viewers_own_token(new_tab, app):
     def call(body):
         try:
             return OPENER.open(f"{app.url}/_gatelab/frame", body.encode()).status

@@ -106,7 +106,7 @@ def test_the_belt_plays_step_by_step(new_tab):
     tab.page.get_by_text("Step 5:").wait_for()
 
 
-def test_a_change_starts_a_fresh_run_with_a_ghost_and_a_bad_one_keeps_the_run(new_tab):
+def test_a_change_starts_a_fresh_run_with_the_last_run_and_a_bad_one_keeps_the_run(new_tab):
     tab = new_tab(SHORT).train()
     before = curve(tab, "loss", "training")["y"]
     assert "from 1e-09" in tab.set("Learning rate", "**fast**").text()

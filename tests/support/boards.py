@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from gatelab.ui.live.frames import BOARD, draw
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import page_file, page_of
-from gatelab.ui.server.hall import HALL
+from gatelab.ui.server.registry import REGISTRY
 
 
 def open_page(page, **query):
@@ -24,25 +24,25 @@ def open_page(page, **query):
     return app
 
 
-def seat_for(preset, trained=True, page=None, **query):
-    """The seat that a link to this preset opens."""
+def viewer_for(preset, trained=True, page=None, **query):
+    """The viewer that a link to this preset opens."""
     page = page or page_of(preset)
     app = open_page(page, preset=preset, **query)
     assert not app.error, app.error[0].value
-    seat = app.session_state["session"].pages[page].seat
-    HALL.free_abandoned(0)  # no later test may get these jobs, already trained
+    viewer = app.session_state["session"].pages[page].viewer
+    REGISTRY.free_abandoned(0)  # no later test may get these jobs, already trained
     if trained:
-        for job in seat.jobs + seat.extras:
+        for job in viewer.jobs + viewer.extras:
             job.run.advance()
-        seat.go_to(seat.last)
-    return seat
+        viewer.go_to(viewer.last)
+    return viewer
 
 
 class Frame:
-    def __init__(self, seat, every_tab=False, language="en", **view):
-        seat.view = view
-        scene = Scene(seat, in_report=every_tab)
-        parts = copy_context().run(draw, seat.board, scene, language)  # keeps our own language
+    def __init__(self, viewer, every_tab=False, language="en", **view):
+        viewer.view = view
+        scene = Scene(viewer, in_report=every_tab)
+        parts = copy_context().run(draw, viewer.board, scene, language)  # keeps our own language
         self.figures = {name: json.loads(part.json) for name, part in parts.items()}
         self.html = self.figures.pop(BOARD)
         self.text = html.unescape(re.sub(r"<[^>]*>", "", self.html))

@@ -114,7 +114,7 @@ class Tab:
     def train(self):
         """To the end, at full speed."""
         self.page.select_option("[data-key=pace]", '"full"')
-        self.page.click(".transport .train")
+        self.page.click(".run-controls .train")
         return self.settle()
 
     def show(self, tab):

@@ -34,19 +34,19 @@ SMALLER = {"word2vec": {"corpus": "toy"}}  # the shipped texts take seconds to r
 def test_any_valid_settings_train_draw_and_load_back_equal(page, preset, data):
     changes = data.draw(any_changes(preset, small=True)) | SMALLER.get(preset, {})
     app = open_page(page, preset=preset, **{key: as_text(value) for key, value in changes.items()})
-    seat = app.session_state["session"].pages[page].seat
+    viewer = app.session_state["session"].pages[page].viewer
     if app.error:  # settings that cannot work together are refused, and the plain preset opens
-        assert seat.choice.changes == {}
+        assert viewer.choice.changes == {}
         return
-    assert Frame(seat, every_tab=True).figures
-    for job in seat.jobs:
+    assert Frame(viewer, every_tab=True).figures
+    for job in viewer.jobs:
         job.run.advance()
-    seat.go_to(seat.last)
+    viewer.go_to(viewer.last)
     views = st.dictionaries(st.sampled_from(VIEW_KEYS), VIEW_VALUES, min_size=4)
     for view in ({}, data.draw(views)):
-        assert Frame(seat, every_tab=True, **view).text
+        assert Frame(viewer, every_tab=True, **view).text
 
-    run = seat.jobs[0].run
+    run = viewer.jobs[0].run
     loaded = from_bytes(Source("run", to_bytes(run)))
     assert repr((loaded.summary(), loaded.history)) == repr((run.summary(), run.history))
     assert np.array_equal(loaded.snapshots, run.snapshots)

@@ -12,7 +12,7 @@ from gatelab.ui.charts.shapes import candidates_chart
 from gatelab.ui.charts.style import BLUE, GOLD, GREEN
 from gatelab.ui.charts.wiring import MOST_STEPS, wiring_chart
 from gatelab.ui.navigation import PAGES
-from support.boards import Frame, seat_for
+from support.boards import Frame, viewer_for
 
 PRESETS = PAGES["architectures"].presets
 SMALL = {"steps": 3, "hidden": 3}
@@ -33,11 +33,11 @@ def counted_parameters(figure):
 
 @pytest.mark.parametrize(("preset", "cell"), list(zip(PRESETS * 2, cycle(["lstm", "gru", "rnn"]))))
 def test_every_tab_draws(preset, cell):
-    seat = seat_for(preset, page="architectures", cell=cell, layers=2, **SMALL)
-    frame = Frame(seat, every_tab=True)
+    viewer = viewer_for(preset, page="architectures", cell=cell, layers=2, **SMALL)
+    frame = Frame(viewer, every_tab=True)
     assert 'class="warning"' not in frame.html
     assert {"wiring", "belt", "gates"} <= set(frame.figures)
-    assert f"{seat.jobs[0].run.learner.parameters:,} parameters" in frame.text
+    assert f"{viewer.jobs[0].run.learner.parameters:,} parameters" in frame.text
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -58,22 +58,22 @@ def test_the_wiring_has_a_box_for_every_cell_and_counts_every_weight(preset, lay
 
 
 def test_the_handed_over_vector_is_the_encoders_last_state():
-    seat = seat_for("dates", **SMALL)
-    encoder = seat.jobs[0].run.trace("4 July 1976")
-    h, c = Frame(seat, input="4 July 1976").figures["vector"]["data"]
+    viewer = viewer_for("dates", **SMALL)
+    encoder = viewer.jobs[0].run.trace("4 July 1976")
+    h, c = Frame(viewer, input="4 July 1976").figures["vector"]["data"]
     np.testing.assert_allclose([h["customdata"], c["customdata"]], [encoder.h[-1], encoder.c[-1]])
 
 
 def test_a_temperature_draws_by_lot_and_none_is_greedy():
-    seat = seat_for("melody")
+    viewer = viewer_for("melody")
 
     def played(**view):
-        return tuple(answers(Frame(seat, input="E", **view).figures["wiring"]))
+        return tuple(answers(Frame(viewer, input="E", **view).figures["wiring"]))
 
     assert played(draw=1) == played(draw=2)
     assert played()[:4] == ("E4", "E4", "F4", "G4")
     assert len({played(temperature=3, draw=draw) for draw in range(4)}) > 1
-    frame = Frame(seat, input="E4")
+    frame = Frame(viewer, input="E4")
     assert "Ode to Joy, note for note" in frame.text and "Nothing is held out" in frame.text
     assert json.loads(re.search(r'data-notes="(.*?)"', frame.html)[1])[:3] == [329.63] * 2 + [
         349.23
@@ -92,19 +92,19 @@ def test_an_unlikely_choice_is_still_among_the_candidates():
 
 
 def test_the_model_reads_the_image_as_it_was_edited():
-    seat = seat_for("digit-caption", **SMALL)
+    viewer = viewer_for("digit-caption", **SMALL)
     drawn = np.zeros((1, 64))
     drawn[0, [0, 63]] = 1
-    expected = seat.jobs[0].run.trace(drawn).h_prev[0]
-    frame = Frame(seat, blank=True, flips="8000000000000001")
+    expected = viewer.jobs[0].run.trace(drawn).h_prev[0]
+    frame = Frame(viewer, blank=True, flips="8000000000000001")
     np.testing.assert_allclose(frame.figures["vector"]["data"][0]["customdata"], expected)
     assert "Your own drawing" in frame.text
-    assert "It shows “five”" in Frame(seat, image=2, flips="not hex").text
+    assert "It shows “five”" in Frame(viewer, image=2, flips="not hex").text
 
 
 def test_both_directions_are_shown_and_a_one_way_model_is_measured_beside_them():
-    seat = seat_for("word-sense")
-    run, frame = seat.jobs[0].run, Frame(seat, every_tab=True)
+    viewer = viewer_for("word-sense")
+    run, frame = viewer.jobs[0].run, Frame(viewer, every_tab=True)
     forward, backward = run.inspect(run.task.example()).layers
     shown = np.array(frame.figures["directions"]["data"][0]["z"], float)
     np.testing.assert_allclose([shown[:4].T, shown[5:].T], [forward.h, backward.h], atol=1e-3)
@@ -117,9 +117,9 @@ def test_both_directions_are_shown_and_a_one_way_model_is_measured_beside_them()
     ("own", "other"), [({}, {"layers": 1, "hidden": 10}), ({"layers": 1, "hidden": 10}, {})]
 )
 def test_the_caption_on_depth_follows_the_two_scores(own, other):
-    seat = seat_for("depth", steps=150, **own)
-    frame, rival = Frame(seat, every_tab=True), engine.train("depth", steps=150, **other)
-    gain = (seat.jobs[0].run.score - rival.score) * (-1 if own else 1)
+    viewer = viewer_for("depth", steps=150, **own)
+    frame, rival = Frame(viewer, every_tab=True), engine.train("depth", steps=150, **other)
+    gain = (viewer.jobs[0].run.score - rival.score) * (-1 if own else 1)
     assert re.search(
         rf"of {rival.settings.hidden} units, about as large, gets? {rival.score:.1%}", frame.text
     )
@@ -129,14 +129,14 @@ def test_the_caption_on_depth_follows_the_two_scores(own, other):
 
 
 def test_reverse_is_scored_at_every_length():
-    bars = Frame(seat_for("reverse", length=6, **SMALL)).figures["lengths"]["data"][0]
+    bars = Frame(viewer_for("reverse", length=6, **SMALL)).figures["lengths"]["data"][0]
     assert bars["x"] == [3, 4, 5, 6]
 
 
 def test_a_long_input_is_abridged_and_a_bad_one_is_named():
-    seat = seat_for("word-sense", **SMALL)
-    frame = Frame(seat, input="the " * 900 + "spring flows")
+    viewer = viewer_for("word-sense", **SMALL)
+    frame = Frame(viewer, input="the " * 900 + "spring flows")
     assert len(answers(frame.figures["wiring"])) == MOST_STEPS
     assert "…" in texts(frame.figures["wiring"]) and "Only the first" in frame.text
-    frame = Frame(seat, input="the <b>old")
+    frame = Frame(viewer, input="the <b>old")
     assert "never seen “<b>old”" in frame.text and "<b>old" not in frame.html

@@ -12,14 +12,14 @@ from gatelab.engine.recurrent.network import CELLS
 from gatelab.ui.charts.belt import flow_of
 from gatelab.ui.panels.cell import STAGES, source_lines
 from gatelab.ui.panels.equations import FORMULAS, step_numbers
-from support.boards import Frame, seat_for
+from support.boards import Frame, viewer_for
 
 SENTENCE = "I like apples and then later I hate durian today"
 
 
 @pytest.fixture(scope="module")
 def durian():
-    return seat_for("durian")
+    return viewer_for("durian")
 
 
 @pytest.mark.parametrize("cell", CELLS)
@@ -66,15 +66,15 @@ def test_switching_off_the_only_unit_leaves_chance(durian):
 
 
 def test_the_gradient_check_catches_a_wrong_backward_step(monkeypatch):
-    assert "14 of 14" in Frame(seat_for("counter", steps=3), every_tab=True).text
-    seat, usual = seat_for("counter", steps=3), engine.LSTM.step_back
+    assert "14 of 14" in Frame(viewer_for("counter", steps=3), every_tab=True).text
+    viewer, usual = viewer_for("counter", steps=3), engine.LSTM.step_back
 
     def leaky(s):
         usual(s)
         s.dc_prev *= 0.99
 
     monkeypatch.setattr(engine.LSTM, "step_back", staticmethod(leaky))
-    assert "✗" in Frame(seat, every_tab=True).text
+    assert "✗" in Frame(viewer, every_tab=True).text
 
 
 def test_influence_adds_up_to_the_change_in_the_log_odds(durian):

@@ -13,7 +13,7 @@ from gatelab.ui.lessons.facts import FACTS, SYMBOLS, Facts
 from gatelab.ui.lessons.files import SHIPPED, find_place, read_lesson, said
 from gatelab.ui.link import address
 from gatelab.ui.live.scene import Scene
-from support.boards import Frame, open_page, seat_for
+from support.boards import Frame, open_page, viewer_for
 from support.harness import ROOT
 
 LESSONS = {path.stem: read_lesson(path) for path in sorted(SHIPPED.glob("*.toml"))}
@@ -23,27 +23,27 @@ EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.S)[1]
 
 
 @cache
-def shared_seat(query):
-    return seat_for(trained=False, **dict(parse_qsl(query)))
+def shared_viewer(query):
+    return viewer_for(trained=False, **dict(parse_qsl(query)))
 
 
-def seat_at(where, language="en", train=None, **changes):
+def viewer_at(where, language="en", train=None, **changes):
     """As the step's link opens it. Steps with the same settings share their runs."""
     step = find_place(where).step
     choice, view, _options = step.opens(language)
-    seat = shared_seat(address(choice, {}, changes))
+    viewer = shared_viewer(address(choice, {}, changes))
     if step.train if train is None else train:
-        for job in seat.jobs:
+        for job in viewer.jobs:
             job.run.advance()
-        seat.go_to(seat.last)
+        viewer.go_to(viewer.last)
     else:
-        seat.go_to(0)
-    seat.view, seat.options = view, {"lesson": where}
-    return seat
+        viewer.go_to(0)
+    viewer.view, viewer.options = view, {"lesson": where}
+    return viewer
 
 
-def strip_of(seat, language="en", **view):
-    frame = Frame(seat, language=language, **(seat.view | view))
+def strip_of(viewer, language="en", **view):
+    frame = Frame(viewer, language=language, **(viewer.view | view))
     return re.sub("<[^>]*>", "", re.search('class="strip lesson">(.*?)</div>', frame.html)[1])
 
 
@@ -62,15 +62,15 @@ def own_lesson(tmp_path, monkeypatch):
 @pytest.mark.parametrize("where", PLACES)
 def test_the_run_bears_out_the_expected_answer_and_no_other(where, language):
     step = find_place(where).step
-    seat = seat_at(f"{where}.{step.expected}", language)
-    facts = facts_of(Scene(seat), step)
+    viewer = viewer_at(f"{where}.{step.expected}", language)
+    facts = facts_of(Scene(viewer), step)
     holding = [k for k, answer in enumerate(step.answers, 1) if answer.holds(facts)]
     assert holding == [step.expected], step.measured["en"].format_map(facts)
 
-    run = seat.jobs[0].run
+    run = viewer.jobs[0].run
     if run.preset.uses("language") and run.preset.name != "word2vec":  # its books are English
         assert run.settings.language == language
-    frame = Frame(seat, language=language, **seat.view)
+    frame = Frame(viewer, language=language, **viewer.view)
     assert "✓" in frame.text and step.why[language] in frame.text
     assert 'class="warning"' not in frame.html
 
@@ -92,40 +92,40 @@ def test_the_guide_lists_every_fact():
 
 
 def test_the_answer_waits_for_the_run_and_a_wrong_guess_is_corrected():
-    before = strip_of(seat_at("1-falling-loss.1.1", train=False))
+    before = strip_of(viewer_at("1-falling-loss.1.1", train=False))
     assert "You predicted: Nearly always." in before and "coin" not in before
-    seat = seat_at("1-falling-loss.1.1")
-    after = strip_of(seat)
+    viewer = viewer_at("1-falling-loss.1.1")
+    after = strip_of(viewer)
     assert "Your run says otherwise: Half the time" in after
-    assert f"{seat.jobs[0].run.score:.1%}" in after
+    assert f"{viewer.jobs[0].run.score:.1%}" in after
 
 
 def test_changed_settings_change_the_answer_and_withhold_the_explanation():
-    text = strip_of(seat_at("1-falling-loss.2.1", samples="20000"))
+    text = strip_of(viewer_at("1-falling-loss.2.1", samples="20000"))
     assert "As you predicted: Almost 0 as well." in text
     assert "comes out differently" in text and "overfitting" not in text
 
 
 def test_a_cell_without_the_gate_says_so_and_the_lesson_can_go_on():
-    text = strip_of(seat_at("4-gates-and-belt.2.1", cell="rnn"))
+    text = strip_of(viewer_at("4-gates-and-belt.2.1", cell="rnn"))
     assert "no “f_elsewhere” to measure" in text and "Next question" in text
 
 
 def test_the_answer_stays_while_the_learner_explores():
-    seat = seat_at("2-the-loop.3.1")
-    assert strip_of(seat) == strip_of(seat, input="I like durian")
-    untrained = strip_of(seat_at("4-gates-and-belt.1.1"))
-    assert strip_of(seat_at("4-gates-and-belt.1.1", train=True)) == untrained
+    viewer = viewer_at("2-the-loop.3.1")
+    assert strip_of(viewer) == strip_of(viewer, input="I like durian")
+    untrained = strip_of(viewer_at("4-gates-and-belt.1.1"))
+    assert strip_of(viewer_at("4-gates-and-belt.1.1", train=True)) == untrained
 
 
 def test_switching_language_keeps_the_sentence_of_the_run():
-    assert "예측이 맞았습니다: 사과입니다." in strip_of(seat_at("2-the-loop.3.1", "en"), "ko")
+    assert "예측이 맞았습니다: 사과입니다." in strip_of(viewer_at("2-the-loop.3.1", "en"), "ko")
 
 
 def test_facts_are_the_engines_own_numbers():
-    seat = seat_at("4-gates-and-belt.1.1", train=True)
-    seat.view = {"input": "I like apples then I hate durian", "step": 3, "unit": 2}
-    facts, reading = Facts(Scene(seat)), seat.jobs[0].run.inspect(seat.view["input"])
+    viewer = viewer_at("4-gates-and-belt.1.1", train=True)
+    viewer.view = {"input": "I like apples then I hate durian", "step": 3, "unit": 2}
+    facts, reading = Facts(Scene(viewer)), viewer.jobs[0].run.inspect(viewer.view["input"])
     gate = reading.layers[0].i
     assert (facts["i"], facts["i_highest"]) == pytest.approx((gate[2, 1], gate[2].max()))
     assert facts["probability2"] == pytest.approx(reading.output["durian"])
@@ -135,7 +135,7 @@ def test_facts_are_the_engines_own_numbers():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_guides_example_is_a_lesson_that_holds(own_lesson, encoding):
     step = read_lesson(own_lesson(EXAMPLE, encoding)).steps[0]
-    text = strip_of(seat_at(f"mine.1.{step.expected}"))
+    text = strip_of(viewer_at(f"mine.1.{step.expected}"))
     assert "As you predicted" in text and said(step.why) in text
 
 

@@ -5,7 +5,7 @@ from gatelab import engine
 from gatelab.engine.recurrent.reach import gradient_by_distance
 from gatelab.ui.choice import Choice
 from gatelab.ui.panels.contestants import plan
-from support.boards import Frame, open_page, seat_for
+from support.boards import Frame, open_page, viewer_for
 
 BRIEF = {"length": 5, "samples": 300, "steps": 12, "hidden": 3}
 EASY = {"length": 5, "samples": 300, "steps": 60, "hidden": 8, "lr": 0.05, "forget_bias": 1}
@@ -18,7 +18,7 @@ def line(frame, chart, name):
 
 @pytest.fixture(scope="module")
 def brief():
-    return seat_for("adding", **BRIEF, seed=3)
+    return viewer_for("adding", **BRIEF, seed=3)
 
 
 def test_every_contestant_trains_on_the_same_batches(brief):
@@ -45,7 +45,7 @@ def test_the_chart_and_the_table_show_the_median_of_the_real_runs(brief):
 
 
 def test_it_opens_at_step_0_beside_the_forget_biases():
-    frame = Frame(seat_for("first-symbol", trained=False, samples=100), every_tab=True)
+    frame = Frame(viewer_for("first-symbol", trained=False, samples=100), every_tab=True)
     far = [line(frame, "biases", f"bias {bias}")["y"][39] for bias in (0, 1, "chrono", 3)]
     assert far == sorted(far) and far[2] == line(frame, "reach", "LSTM")["y"][39]
     assert "Untrained" in frame.text and "all but vanished for RNN" in frame.text
@@ -62,19 +62,19 @@ def test_it_opens_at_step_0_beside_the_forget_biases():
     ],
 )
 def test_the_caption_follows_the_results(changes, said, unsaid):
-    text = Frame(seat_for("first-symbol", **EASY, **changes), every_tab=True).text
+    text = Frame(viewer_for("first-symbol", **EASY, **changes), every_tab=True).text
     assert all(words in text for words in said) and unsaid not in text
 
 
 def test_contestants_are_named_by_what_sets_them_apart():
     biases = {"cell": "lstm", "1.forget_bias": 0, "2.forget_bias": "chrono", "3.forget_bias": 0}
-    text = Frame(seat_for("adding", trained=False, **BRIEF, **biases)).text
+    text = Frame(viewer_for("adding", trained=False, **BRIEF, **biases)).text
     assert all(f"LSTM forget_bias={end}" in text for end in ("0 #1", "chrono", "0 #3"))
 
 
 def test_contestants_may_differ_in_size_and_steps():
-    seat = seat_for("adding", **BRIEF, **{"1.steps": 1, "2.layers": 2, "3.bidirectional": True})
-    frame = Frame(seat, every_tab=True)
+    viewer = viewer_for("adding", **BRIEF, **{"1.steps": 1, "2.layers": 2, "3.bidirectional": True})
+    frame = Frame(viewer, every_tab=True)
     ends = [trace["x"][-1] for trace in frame.figures["race"]["data"][-3:]]
     assert ends == [1, 12, 12]
 
@@ -86,7 +86,7 @@ def test_contestants_may_not_differ_in_their_data():
 
 @pytest.mark.parametrize(("scale", "said"), [(1, "does not explode"), (8, "gradient explodes")])
 def test_the_explosion_is_told_as_it_was_measured(scale, said):
-    frame = Frame(seat_for("adding", trained=False, samples=300), tab="exploding", scale=scale)
+    frame = Frame(viewer_for("adding", trained=False, samples=300), tab="exploding", scale=scale)
     assert said in frame.text
     free, clipped = (max(line(frame, "clipping", name)["y"]) for name in ("not clipped", "clipped"))
     assert (free > 100 * clipped) == (scale == 8)
@@ -95,8 +95,8 @@ def test_the_explosion_is_told_as_it_was_measured(scale, said):
 def test_the_slider_sets_the_distance_of_every_run():
     app = open_page("race", preset="adding", **BRIEF)
     app.slider(key="race.distance").set_value(7).run()
-    seat = app.session_state["session"].pages["race"].seat
-    assert {job.run.settings.length for job in seat.jobs} == {7}
+    viewer = app.session_state["session"].pages["race"].viewer
+    assert {job.run.settings.length for job in viewer.jobs} == {7}
 
 
 @pytest.mark.parametrize(
@@ -108,9 +108,9 @@ def test_the_slider_sets_the_distance_of_every_run():
     ],
 )
 def test_every_tab_draws_at_the_extremes(changes):
-    seat = seat_for("adding", **BRIEF | changes)
-    for place in (0, 1, seat.last):
-        seat.go_to(place)
-        frame = Frame(seat, every_tab=True, scale=1e99)
+    viewer = viewer_for("adding", **BRIEF | changes)
+    for place in (0, 1, viewer.last):
+        viewer.go_to(place)
+        frame = Frame(viewer, every_tab=True, scale=1e99)
         assert len(frame.figures) == 7 and "Measuring" not in frame.text
         assert None not in line(frame, "reach", "LSTM")["y"]

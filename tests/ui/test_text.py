@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from gatelab.engine.data.source import Source
-from support.boards import Frame, open_page, seat_for
+from support.boards import Frame, open_page, viewer_for
 
 SMALL = {"steps": 30, "hidden": 4}
 
@@ -13,15 +13,15 @@ SMALL = {"steps": 30, "hidden": 4}
 @pytest.mark.parametrize("cell", ["lstm", "gru", "rnn"])
 @pytest.mark.parametrize("preset", ["sentiment", "names", "shakespeare", "pairs", "forecast"])
 def test_every_tab_draws_without_a_warning(preset, cell):
-    frame = Frame(seat_for(preset, cell=cell, steps=2, hidden=3, layers=2), every_tab=True)
+    frame = Frame(viewer_for(preset, cell=cell, steps=2, hidden=3, layers=2), every_tab=True)
     assert "belt" in frame.figures
     assert "How it was read" in frame.text
     assert 'class="warning"' not in frame.html
 
 
 def test_the_confusion_matrix_adds_up_to_the_score_and_its_mistakes_are_real():
-    seat = seat_for("sentiment", **SMALL)
-    run, frame = seat.jobs[0].run, Frame(seat, every_tab=True)
+    viewer = viewer_for("sentiment", **SMALL)
+    run, frame = viewer.jobs[0].run, Frame(viewer, every_tab=True)
     counts = np.array([int(count) for count in frame.figures["confusion"]["data"][1]["text"]])
     assert counts.sum() == len(run.task.held_out)
     assert (counts[0] + counts[3]) / counts.sum() == pytest.approx(run.score)
@@ -30,39 +30,39 @@ def test_the_confusion_matrix_adds_up_to_the_score_and_its_mistakes_are_real():
 
 
 def test_the_verdict_is_the_models_and_unknown_words_are_marked():
-    seat = seat_for("sentiment", **SMALL)
-    answer = seat.jobs[0].run.inspect("great zzyzx").output
+    viewer = viewer_for("sentiment", **SMALL)
+    answer = viewer.jobs[0].run.inspect("great zzyzx").output
     label = max(answer, key=answer.get)
-    frame = Frame(seat, input="great zzyzx")
+    frame = Frame(viewer, input="great zzyzx")
     assert f"→ {label} {answer[label]:.0%}" in frame.text
     assert "⟨zzyzx⟩" in frame.text
-    assert "up to 120 tokens" in Frame(seat, input="good " * 500).text
+    assert "up to 120 tokens" in Frame(viewer, input="good " * 500).text
 
 
 def test_the_two_starts_are_two_real_runs():
-    seat = seat_for("sentiment", language="ko", **SMALL, **{"2.embeddings": "word2vec"})
-    random, word2vec = (job.run for job in seat.jobs)
+    viewer = viewer_for("sentiment", language="ko", **SMALL, **{"2.embeddings": "word2vec"})
+    random, word2vec = (job.run for job in viewer.jobs)
     assert word2vec.settings == random.settings.changed({"embeddings": "word2vec"})
-    frame = Frame(seat, tab="embeddings")
+    frame = Frame(viewer, tab="embeddings")
     assert "These reviews are generated" in frame.text
     curves = frame.figures["starts-score"]["data"]
     assert [curve["y"][-1] for curve in curves] == pytest.approx([random.score, word2vec.score])
 
 
 def test_samples_follow_the_prompt_the_temperature_and_the_unit():
-    seat = seat_for("names", **SMALL)
-    run = seat.jobs[0].run
+    viewer = viewer_for("names", **SMALL)
+    run = viewer.jobs[0].run
     reading = run.inspect("ma")
-    assert reading.output[:30] in Frame(seat, input="ma", temperature=0).text
-    frame = Frame(seat, input="ma", temperature=1, unit=3, text="own")
+    assert reading.output[:30] in Frame(viewer, input="ma", temperature=0).text
+    frame = Frame(viewer, input="ma", temperature=1, unit=3, text="own")
     assert frame.figures["next"]["data"][0]["y"][0] == pytest.approx(reading.answers[-1].max())
     assert f'title="h = {reading.layers[0].h[1, 2]:+.2f}">m<' in frame.html
 
 
 def test_the_drawn_forecast_has_the_error_that_the_score_states():
-    seat = seat_for("forecast", **SMALL)
-    run = seat.jobs[0].run
-    last, true, forecast = (np.array(t["y"]) for t in Frame(seat).figures["forecast"]["data"])
+    viewer = viewer_for("forecast", **SMALL)
+    run = viewer.jobs[0].run
+    last, true, forecast = (np.array(t["y"]) for t in Frame(viewer).figures["forecast"]["data"])
     assert np.abs(forecast - true).mean() == pytest.approx(run.score, rel=1e-4)
     assert np.abs(last - true).mean() == pytest.approx(run.task.baseline, rel=1e-4)
 
@@ -74,6 +74,6 @@ def test_a_users_markup_stays_text(preset):
     rows = "".join(f"<s> **x** =1+{k}\t{'<img src=a>' if k % 2 else '<s>'}\n" for k in range(20))
     state.choice = replace(state.choice, data=Source("<s>.txt", rows.encode()))
     app.run()
-    frame = Frame(state.seat, every_tab=True)
+    frame = Frame(state.viewer, every_tab=True)
     assert "<s> **x** =1+0" in frame.text
     assert not re.search("<s>|<img", frame.html + str(frame.figures))

@@ -7,17 +7,17 @@ import pytest
 from gatelab import engine
 from gatelab.ui.charts.word_labels import LETTER, LINE, _pixel_size, word_labels
 from gatelab.ui.server.jobs import Job
-from support.boards import Frame, seat_for
+from support.boards import Frame, viewer_for
 
 
 @pytest.fixture(scope="module")
 def toy():
-    return seat_for("word2vec-toy")
+    return viewer_for("word2vec-toy")
 
 
 @pytest.fixture(scope="module")
 def austen():
-    return seat_for("word2vec", corpus="austen", dim=8, epochs=1)
+    return viewer_for("word2vec", corpus="austen", dim=8, epochs=1)
 
 
 def points(chart):
@@ -30,10 +30,10 @@ def points(chart):
     [{}, {"language": "ko"}, {"model": "cbow", "dim": 5}, {"lr": 1e9}, {"tokens": "char"}],
 )
 def test_every_tab_draws_at_the_start_and_at_the_end(settings):
-    seat = seat_for("word2vec-toy", epochs=1, **settings)
-    for place, picture in (0, "sides"), (seat.last, "3d"), (seat.last, "tsne"):
-        seat.go_to(place)
-        frame = Frame(seat, every_tab=True, picture=picture)
+    viewer = viewer_for("word2vec-toy", epochs=1, **settings)
+    for place, picture in (0, "sides"), (viewer.last, "3d"), (viewer.last, "tsne"):
+        viewer.go_to(place)
+        frame = Frame(viewer, every_tab=True, picture=picture)
         assert {"map", "update", "sampler", f"explore-{picture}", "analogy"} <= set(frame.figures)
 
 
@@ -105,8 +105,8 @@ def test_labels_never_overlap():
 @pytest.mark.parametrize("model", ["skipgram", "cbow"])
 def test_every_tab_draws_for_a_tiny_text(toy, text, model):
     run = engine.train("word2vec", engine.Source("t", text.encode()), min_count=1, model=model)
-    seat = replace(toy, jobs=[Job(run)])
-    seat.go_to(seat.last)
+    viewer = replace(toy, jobs=[Job(run)])
+    viewer.go_to(viewer.last)
     for picture in "pca", "3d", "tsne", "sides":
-        frame = Frame(seat, every_tab=True, picture=picture)
+        frame = Frame(viewer, every_tab=True, picture=picture)
         assert {"map", "update", "sampler", "axes", f"explore-{picture}"} <= set(frame.figures)

@@ -10,7 +10,7 @@ from gatelab.ui.charts.style import BLUE, CLEAR, GREY, LEGEND, Figure, faded, fi
 MARGIN = (42, 12, 8, 22)
 
 
-def loss_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record] = ()) -> Figure:
+def loss_chart(run: Run, history: Sequence[Record] = (), last_run: Sequence[Record] = ()) -> Figure:
     """Training and held-out loss. `history` is the part to show; by default all of it."""
     history = history or run.history
     curves = [curve(history, "loss", _("training"), None)]
@@ -19,9 +19,9 @@ def loss_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record]
     # A loss that ends high, as in overfitting, would run through the legend.
     room = {"include": 1.6 * max(history[-1].held_out_loss, history[-1].loss)}
     return figure(
-        _ghost(ghost, "loss") + curves,
+        _last_run(last_run, "loss") + curves,
         MARGIN,
-        xaxis=step_axis(run.steps, ghost),
+        xaxis=step_axis(run.steps, last_run),
         yaxis={"rangemode": "tozero", "nticks": 4, "autorangeoptions": room},
         legend=LEGEND
         | {"yanchor": "top", "x": 0.92, "y": 1.12, "bgcolor": CLEAR, "traceorder": "reversed"},
@@ -29,7 +29,9 @@ def loss_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record]
     )
 
 
-def score_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record] = ()) -> Figure:
+def score_chart(
+    run: Run, history: Sequence[Record] = (), last_run: Sequence[Record] = ()
+) -> Figure:
     """The held-out score against the baseline."""
     task = run.task
     baseline = line([0, run.steps], [task.baseline] * 2, _(task.baseline_name), GREY, 1.5, "dot")
@@ -38,9 +40,9 @@ def score_chart(run: Run, history: Sequence[Record] = (), ghost: Sequence[Record
     score = curve(history or run.history, "score", _(task.score_name), BLUE)
     percent = {"tickformat": ".0%", "hoverformat": ".1%", "autorangeoptions": {"include": 1.02}}
     return figure(
-        [*_ghost(ghost, "score"), baseline, named, score],
+        [*_last_run(last_run, "score"), baseline, named, score],
         MARGIN,
-        xaxis=step_axis(run.steps, ghost),
+        xaxis=step_axis(run.steps, last_run),
         yaxis={"nticks": 4, "zeroline": False} | (percent if task.is_share else {}),
         hovermode="x",
     )
@@ -51,11 +53,11 @@ def curve(history: Sequence[Record], value: str, name: str, colour: str | None) 
     return line(steps, values, name, colour, mode="lines" if len(history) > 1 else "markers")
 
 
-def step_axis(steps: int, ghost: Sequence[Record] = ()) -> dict[str, Any]:
-    last = max(steps, ghost[-1].step if ghost else 0)
+def step_axis(steps: int, last_run: Sequence[Record] = ()) -> dict[str, Any]:
+    last = max(steps, last_run[-1].step if last_run else 0)
     return {"range": [-0.015 * last, last], "showgrid": False, "zeroline": False, "nticks": 5}
 
 
-def _ghost(ghost: Sequence[Record], value: str) -> list[dict[str, Any]]:
-    before = curve(ghost, value, _("last run"), faded(GREY, 0.45))
-    return [before] if ghost else []
+def _last_run(last_run: Sequence[Record], value: str) -> list[dict[str, Any]]:
+    before = curve(last_run, value, _("last run"), faded(GREY, 0.45))
+    return [before] if last_run else []

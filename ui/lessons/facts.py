@@ -14,8 +14,8 @@ from gatelab.ui.navigation import page_of
 from gatelab.ui.panels.belt import label_name
 from gatelab.ui.panels.contestants import Contestant, contestants
 from gatelab.ui.panels.gradients import reaches
-from gatelab.ui.panels.story import sentence_trial
-from gatelab.ui.panels.trial import Trial, try_input, typed_input
+from gatelab.ui.panels.inspection import Inspection, try_input, typed_input
+from gatelab.ui.panels.story import sentence_inspection
 from gatelab.ui.panels.word_state import examples, picked_word, vectors_of
 
 Fact = Callable[[Scene], Any]
@@ -25,15 +25,15 @@ SYMBOLS = "figochrzn"
 # A recurrent model on the view's input
 
 
-def _trial(scene: Scene) -> Trial:
-    opened = sentence_trial if page_of(scene.run.preset.name) == "inside" else try_input
+def _inspection(scene: Scene) -> Inspection:
+    opened = sentence_inspection if page_of(scene.run.preset.name) == "inside" else try_input
     return opened(scene, typed_input(scene)[0])
 
 
 def _values(symbol: str, scene: Scene) -> tuple[Array, int, int]:
     """A gate or a state as steps x units, with the picked step and unit."""
-    trial = _trial(scene)
-    return getattr(trial.layer, symbol), trial.step - 1, trial.unit - 1
+    inspection = _inspection(scene)
+    return getattr(inspection.layer, symbol), inspection.step - 1, inspection.unit - 1
 
 
 def _here(symbol: str, scene: Scene) -> float:
@@ -52,11 +52,11 @@ def _over_units(pick: Callable[[Array], float], symbol: str, scene: Scene) -> fl
 
 
 def _last_answer(scene: Scene) -> Array:
-    return _trial(scene).reading.answers[-1]
+    return _inspection(scene).reading.answers[-1]
 
 
 def _answer(scene: Scene) -> str:
-    output = _trial(scene).reading.output
+    output = _inspection(scene).reading.output
     if isinstance(output, dict):
         return label_name(scene, int(_last_answer(scene).argmax()))
     return output if isinstance(output, str) else f"{output:.4g}"
@@ -107,8 +107,8 @@ NUMBERS: dict[str, Fact] = {
     "loss": lambda scene: scene.history[-1].loss,
     "held_out_loss": lambda scene: scene.history[-1].held_out_loss,
     "parameters": lambda scene: scene.learner.parameters,
-    "inputs": lambda scene: len(_trial(scene).reading.x),
-    "outputs": lambda scene: len(_trial(scene).reading.written[:-1]),
+    "inputs": lambda scene: len(_inspection(scene).reading.x),
+    "outputs": lambda scene: len(_inspection(scene).reading.written[:-1]),
     "probability1": lambda scene: _last_answer(scene)[0],
     "probability2": lambda scene: _last_answer(scene)[1],
     "shown": lambda scene: abs(_here("h", scene) / _here("c", scene)),

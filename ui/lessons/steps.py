@@ -13,8 +13,8 @@ def open_step(place: Place) -> None:
     page = page_of(choice.preset)
     state = session().pages.setdefault(page, PageState(choice))
     state.choice, state.view, state.clean_view = choice, view, True
-    if state.seat and not place.step.train:
-        state.seat.go_to(0)
+    if state.viewer and not place.step.train:
+        state.viewer.go_to(0)
     session().options["lesson"] = str(place)
     st.switch_page(page_file(page))
 

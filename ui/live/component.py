@@ -6,7 +6,7 @@ import streamlit as st
 
 from gatelab.engine.messages import _
 from gatelab.ui.live.assets import static
-from gatelab.ui.server.seats import Seat
+from gatelab.ui.server.viewers import Viewer
 
 
 @cache
@@ -14,16 +14,16 @@ def _sources() -> tuple[str, str]:
     return static("charts.js", "morph.js", "controls.js", "live.js"), static("live.css")
 
 
-def mount(seat: Seat) -> str | None:
+def mount(viewer: Viewer) -> str | None:
     """Returns what a button in the panel asked of the page, if one did."""
     js, css = _sources()
     component = st.components.v2.component("gatelab", js=js, css=css, isolate_styles=False)
     base = st.get_option("server.baseUrlPath").strip("/")
     data = {
         "routes": f"/{base}/_gatelab/" if base else "/_gatelab/",
-        "token": seat.token,
-        "language": seat.language,
-        "options": seat.options,  # a change in this data makes the panel ask for a frame
+        "token": viewer.token,
+        "language": viewer.language,
+        "options": viewer.options,  # a change in this data makes the panel ask for a frame
         "labels": {
             "save": _("Save as a picture"),
             "offline": _("The server does not answer. Trying again…"),

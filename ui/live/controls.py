@@ -1,4 +1,4 @@
-"""Controls of the live panel. Each sets keys of the seat's view; None clears a key."""
+"""Controls of the live panel. Each sets keys of the viewer's view; None clears a key."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any

@@ -11,13 +11,13 @@ import numpy as np
 import orjson
 
 from gatelab.engine.messages import _, reader_language
-from gatelab.ui.link import seat_address
+from gatelab.ui.link import viewer_address
 from gatelab.ui.live.controls import button, guarded
 from gatelab.ui.live.html import join, warning
 from gatelab.ui.live.memo import Memo
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.transport import transport
-from gatelab.ui.server.seats import Seat
+from gatelab.ui.panels.run_controls import run_controls
+from gatelab.ui.server.viewers import Viewer
 
 BOARD = "board"  # the part that holds the HTML; every other part is a chart
 
@@ -25,7 +25,7 @@ _frames = Memo(30_000_000)
 _painters = ThreadPoolExecutor(2, "frame")
 
 
-class Part(NamedTuple):
+class Encoded(NamedTuple):
     checksum: int
     json: bytes
 
@@ -34,12 +34,12 @@ def to_json(value: Any) -> bytes:
     return orjson.dumps(value, lambda array: array.tolist(), orjson.OPT_SERIALIZE_NUMPY)
 
 
-def draw(board: Callable[[Scene], Any], scene: Scene, language: str) -> dict[str, Part]:
+def draw(board: Callable[[Scene], Any], scene: Scene, language: str) -> dict[str, Encoded]:
     reader_language.set(language)
     with np.errstate(all="ignore"):  # a diverged model is drawn too
         html = join(guarded(board, scene))
     encoded = {name: to_json(value) for name, value in {BOARD: html, **scene.figures}.items()}
-    return {name: Part(zlib.crc32(json), json) for name, json in encoded.items()}
+    return {name: Encoded(zlib.crc32(json), json) for name, json in encoded.items()}
 
 
 def _excused(board: Callable[[Scene], Any]) -> Callable[[Scene], Any]:
@@ -56,16 +56,20 @@ def _excused(board: Callable[[Scene], Any]) -> Callable[[Scene], Any]:
     return drawn
 
 
-async def answer(seat: Seat, have: dict[str, int], seconds: float) -> bytes:
+async def answer(viewer: Viewer, have: dict[str, int], seconds: float) -> bytes:
     """The reply to a component that has these parts on screen, and asks again in `seconds`."""
-    reader_language.set(seat.language)
-    scene = Scene(seat)
-    reply = {"transport": transport(seat), "address": seat_address(seat), "busy": seat.busy}
+    reader_language.set(viewer.language)
+    scene = Scene(viewer)
+    reply = {
+        "controls": run_controls(viewer),
+        "address": viewer_address(viewer),
+        "busy": viewer.busy,
+    }
     parts = _frames.get(scene.key)
     if parts is None:
         loop = asyncio.get_running_loop()
         parts = await loop.run_in_executor(
-            _painters, draw, _excused(seat.board), scene, seat.language
+            _painters, draw, _excused(viewer.board), scene, viewer.language
         )
         if scene.waiting:
             reply["busy"] = True

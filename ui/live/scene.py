@@ -15,33 +15,35 @@ from gatelab.engine.recurrent.network import Network
 from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.style import Figure
 from gatelab.ui.live.html import Html, tag
-from gatelab.ui.server.seats import Seat
+from gatelab.ui.server.viewers import Viewer
 
 T = TypeVar("T")
 _background = ThreadPoolExecutor(2, "slow-panel")
 
 
 class Scene:
-    def __init__(self, seat: Seat, in_report: bool = False) -> None:
+    def __init__(self, viewer: Viewer, in_report: bool = False) -> None:
         self.in_report = in_report
-        self.runs: list[Run] = [job.run for job in seat.jobs]
+        self.runs: list[Run] = [job.run for job in viewer.jobs]
         self.run = self.runs[0]
         self.task: Any = self.run.task
         self.learner: Any = self.run.learner
         self.settings: Any = self.run.settings
-        self.place, self.view, self.options = seat.place, dict(seat.view), dict(seat.options)
-        self.ghost = seat.ghost.history if seat.ghost else []
-        self.at_end, self.playing = seat.at_end, seat.playing
-        self.results = seat.results() if len(seat.jobs) > 1 else ()  # of a race, past and present
+        self.place, self.view, self.options = viewer.place, dict(viewer.view), dict(viewer.options)
+        self.last_run = viewer.last_run.history if viewer.last_run else []
+        self.at_end, self.playing = viewer.at_end, viewer.playing
+        self.results = (
+            viewer.results() if len(viewer.jobs) > 1 else ()
+        )  # of a race, past and present
         self.figures: dict[str, Figure] = {}
         self.waiting = False  # for a slow panel
-        self._memo = seat.jobs[0].memo
+        self._memo = viewer.jobs[0].memo
         self.key = (
-            seat.page,
-            seat.language,
-            tuple(job.number for job in seat.jobs + seat.extras),
+            viewer.page,
+            viewer.language,
+            tuple(job.number for job in viewer.jobs + viewer.extras),
             (self.place, self.at_end, self.playing, self.results),
-            seat.ghost and (seat.ghost.job, len(seat.ghost.history)),
+            viewer.last_run and (viewer.last_run.job, len(viewer.last_run.history)),
             tuple(sorted(self.view.items())),
             tuple(self.options.items()),
         )

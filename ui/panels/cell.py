@@ -18,7 +18,7 @@ from gatelab.ui.panels.equations import (
     with_numbers,
     with_symbols,
 )
-from gatelab.ui.panels.trial import Trial
+from gatelab.ui.panels.inspection import Inspection
 
 
 class Stage(NamedTuple):
@@ -93,22 +93,24 @@ STAGES = {
 }
 
 
-def cell_diagram(scene: Scene, trial: Trial) -> Html:
-    cell = type(trial.layer.cell)
+def cell_diagram(scene: Scene, inspection: Inspection) -> Html:
+    cell = type(inspection.layer.cell)
     stages = STAGES[cell.__name__]
     number = scene.number("stage", 1, len(stages))
-    numbers = step_numbers(trial.layer, trial.step, trial.unit)
+    numbers = step_numbers(inspection.layer, inspection.step, inspection.unit)
     buttons = [
         button(f"{k}. {_(stage.title)}", {"stage": k}, "chosen" if k == number else None)
         for k, stage in enumerate(stages, 1)
     ]
     play = play_button(_("Play the stages"), [{"stage": k + 1} for k in range(len(stages))], 1.5)
-    diagram = cell_chart(cell.__name__, numbers, trial.tokens[trial.step - 1], number)
-    unrolled = unrolled_chart(trial.layer, trial.tokens, trial.unit, trial.step)
+    diagram = cell_chart(cell.__name__, numbers, inspection.tokens[inspection.step - 1], number)
+    unrolled = unrolled_chart(inspection.layer, inspection.tokens, inspection.unit, inspection.step)
     same_weights = _(
         "Unrolled over time: each box is the same cell with the same {count:,} weights W. "
         "Click one to open it.",
-        count=sum(part.size for part in trial.layer.cell.named(trial.layer.cell.W).values()),
+        count=sum(
+            part.size for part in inspection.layer.cell.named(inspection.layer.cell.W).values()
+        ),
     )
     return join(
         scene.chart("unrolled", unrolled, 72, _("The cell unrolled over time"), 620),
@@ -116,7 +118,7 @@ def cell_diagram(scene: Scene, trial: Trial) -> Html:
         bar(buttons, play),
         row(
             scene.chart("cell", diagram, 280, _("Inside the cell"), 560),
-            _explanation(trial, stages[number - 1], numbers),
+            _explanation(inspection, stages[number - 1], numbers),
             widths=(1.35, 1),
         ),
     )
@@ -129,13 +131,13 @@ def source_lines(cell: type[Cell]) -> dict[str, str]:
     return {symbol: code for code, symbol in found}
 
 
-def _explanation(trial: Trial, stage: Stage, numbers: dict[str, float]) -> Html:
-    cell = type(trial.layer.cell)
+def _explanation(inspection: Inspection, stage: Stage, numbers: dict[str, float]) -> Html:
+    cell = type(inspection.layer.cell)
     formulas = [
         say(
             with_symbols(name, FORMULAS[cell.__name__][name]),
             Html("<br>"),
-            with_numbers(name, FORMULAS[cell.__name__][name], numbers, is_forced(trial, name)),
+            with_numbers(name, FORMULAS[cell.__name__][name], numbers, is_forced(inspection, name)),
         )
         for name in stage.computes
     ]

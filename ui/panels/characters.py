@@ -14,7 +14,7 @@ from gatelab.ui.live.controls import button, number_box, select, slider
 from gatelab.ui.live.html import Html, bar, card, join, note, row, shaded, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt
-from gatelab.ui.panels.trial import belt_controls, input_box, try_input, typed_input
+from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
 
 NAMES, NAME_LENGTH, TEXT_LENGTH = 24, 30, 360
 COLOURED = 560  # characters of held-out text
@@ -48,9 +48,9 @@ def written_belt(scene: Scene) -> Html:
     text, problem = typed_input(scene)
     prompt = checked_input(scene.task, text)
     rest = continuations(scene.network, prompt, 1, ON_THE_BELT, *_lot(scene))[0]
-    trial = try_input(scene, text + scene.task.spell(rest[rest != UNKNOWN]))
-    controls = bar(input_box(scene, _("Prompt")), belt_controls(trial))
-    return join(controls, problem, belt(scene, trial))
+    inspection = try_input(scene, text + scene.task.spell(rest[rest != UNKNOWN]))
+    controls = bar(input_box(scene, _("Prompt")), belt_controls(inspection))
+    return join(controls, problem, belt(scene, inspection))
 
 
 def _lot(scene: Scene) -> tuple[float, int]:

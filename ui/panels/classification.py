@@ -16,8 +16,14 @@ from gatelab.ui.live.controls import button
 from gatelab.ui.live.html import Html, bar, card, join, note, row, say, shaded, table, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt, shown_label
+from gatelab.ui.panels.inspection import (
+    Inspection,
+    belt_controls,
+    input_box,
+    try_input,
+    typed_input,
+)
 from gatelab.ui.panels.progress import score_title
-from gatelab.ui.panels.trial import Trial, belt_controls, input_box, try_input, typed_input
 
 MOST_TOKENS = 120  # the verdict after each one costs a pass of its own
 ROWS_WHILE_PLAYING = 300
@@ -27,21 +33,21 @@ HEIGHT = 330
 
 def word_by_word(scene: Scene) -> Html:
     text, problem = typed_input(scene)
-    trial = try_input(scene, text)
-    box, verdict = input_box(scene, _("Your sentence")), _verdict(trial.reading)
-    if len(trial.tokens) > MOST_TOKENS:
+    inspection = try_input(scene, text)
+    box, verdict = input_box(scene, _("Your sentence")), _verdict(inspection.reading)
+    if len(inspection.tokens) > MOST_TOKENS:
         too_long = _("The belt is drawn for texts of up to {most} tokens.", most=MOST_TOKENS)
         return join(bar(box, verdict), problem, note(too_long))
     # The belt shows the words as typed, although the model may know only their stems.
     typed = [visible(token) for token in scene.task.split(text)]
-    unknown = trial.reading.x == UNKNOWN
+    unknown = inspection.reading.x == UNKNOWN
     tokens = [f"⟨{token}⟩" if is_new else token for token, is_new in zip(typed, unknown)]
-    trial = replace(trial, tokens=tokens)
+    inspection = replace(inspection, tokens=tokens)
     return join(
-        bar(box, verdict, belt_controls(trial)),
+        bar(box, verdict, belt_controls(inspection)),
         problem,
-        _leanings(scene, trial),
-        belt(scene, trial),
+        _leanings(scene, inspection),
+        belt(scene, inspection),
         bool(unknown.any()) and note(_("The model does not know the tokens in ⟨brackets⟩.")),
     )
 
@@ -111,10 +117,10 @@ def _verdict(reading: Reading) -> Html:
     return tag("b", f"→ {shorten(label, 24)} {reading.output[label]:.0%}", data_verdict=label)
 
 
-def _leanings(scene: Scene, trial: Trial) -> Html:
+def _leanings(scene: Scene, inspection: Inspection) -> Html:
     """Each token, tinted by the verdict if the text had ended there."""
-    tokens, label = trial.tokens, shown_label(scene, trial)
-    chances = np.nan_to_num(trial.answers_so_far[: trial.upto, label])
+    tokens, label = inspection.tokens, shown_label(scene, inspection)
+    chances = np.nan_to_num(inspection.answers_so_far[: inspection.upto, label])
     tinted = [shaded(token, 1 - 2 * p, f"{p:.0%}") for token, p in zip(tokens, chances.tolist())]
     legend = _(
         "The verdict so far: blue for “{label}”, orange against.",

@@ -8,7 +8,7 @@ from gatelab.engine.recurrent.reading import LayerTrace
 from gatelab.ui.charts.style import COLOURS
 from gatelab.ui.live.html import Html, coloured, join, strip, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.trial import Trial
+from gatelab.ui.panels.inspection import Inspection
 
 # Each {name} is a number of the trace, or a term of a sum. A test evaluates every one of these.
 FORMULAS = {
@@ -30,25 +30,25 @@ FORMULAS = {
 }
 
 
-def equations(scene: Scene, trial: Trial, *more: Any) -> Html:
+def equations(scene: Scene, inspection: Inspection, *more: Any) -> Html:
     formulas = FORMULAS[scene.network.cell.__name__]
-    numbers = step_numbers(trial.layer, trial.step, trial.unit)
+    numbers = step_numbers(inspection.layer, inspection.step, inspection.unit)
     lines = {
-        name: with_numbers(name, formula, numbers, is_forced(trial, name))
+        name: with_numbers(name, formula, numbers, is_forced(inspection, name))
         for name, formula in formulas.items()
     }
     states = [lines.pop(name) for name in ("c", "h") if name in lines]
     return strip(
-        tag("div", tag("b", step_name(trial)), states, *more, cls="bar formulas"),
+        tag("div", tag("b", step_name(inspection)), states, *more, cls="bar formulas"),
         tag("div", list(lines.values()), cls="bar formulas note") if lines else None,
     )
 
 
-def step_name(trial: Trial) -> str:
-    token = trial.tokens[trial.step - 1]
-    if token == str(trial.step):
-        return _("Step {step}:", step=trial.step)
-    return _("Step {step}, “{token}”:", step=trial.step, token=shorten(token, 20))
+def step_name(inspection: Inspection) -> str:
+    token = inspection.tokens[inspection.step - 1]
+    if token == str(inspection.step):
+        return _("Step {step}:", step=inspection.step)
+    return _("Step {step}, “{token}”:", step=inspection.step, token=shorten(token, 20))
 
 
 def step_numbers(layer: LayerTrace, step: int, unit: int) -> dict[str, float]:
@@ -85,13 +85,13 @@ def with_symbols(name: str, formula: str) -> Html:
     return tag("span", _term(name, name), " = ", _filled(formula, symbol))
 
 
-def is_forced(trial: Trial, name: str) -> bool:
+def is_forced(inspection: Inspection, name: str) -> bool:
     return any(
         force.gate == name
-        and force.holds_at(trial.step - 1)
-        and force.unit in (None, trial.unit)
-        and force.layer in (None, trial.layer.layer)
-        for force in trial.forces
+        and force.holds_at(inspection.step - 1)
+        and force.unit in (None, inspection.unit)
+        and force.layer in (None, inspection.layer.layer)
+        for force in inspection.forces
     )
 
 

@@ -10,7 +10,7 @@ from gatelab.ui.live.controls import button, select, slider
 from gatelab.ui.live.html import Html, bar, join, tag, warning
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import label_name
-from gatelab.ui.panels.trial import Trial
+from gatelab.ui.panels.inspection import Inspection
 
 # The forces that make a cell ignore a step and keep what it has.
 IGNORE = {"LSTM": {"f": 1, "i": 0}, "GRU": {"z": 1}}
@@ -30,20 +30,23 @@ def chosen_forces(scene: Scene, steps: int) -> tuple[list[Force], list[Html]]:
     return forces, problems
 
 
-def force_controls(scene: Scene, trial: Trial) -> Html:
-    cell, several = trial.layer.cell, trial.layer.h.shape[1] > 1
+def force_controls(scene: Scene, inspection: Inspection) -> Html:
+    cell, several = inspection.layer.cell, inspection.layer.h.shape[1] > 1
     gate = scene.choice("gate", [*cell.gates, "h"])
     low = 0 if gate in cell.sigmoids else -1
     value = scene.real("value", low, 1, 0)
     every_step, every_unit = scene.flag("every_step"), scene.flag("every_unit") or not several
     force = Force(
-        gate, value, None if every_step else trial.step, None if every_unit else trial.unit
+        gate,
+        value,
+        None if every_step else inspection.step,
+        None if every_unit else inspection.unit,
     )
     ignore = IGNORE.get(type(cell).__name__, {})
-    here = [Force(name, held, trial.step) for name, held in ignore.items()]
+    here = [Force(name, held, inspection.step) for name, held in ignore.items()]
     written = ", ".join(f"{name} = {held}" for name, held in ignore.items())
     return bar(
-        button(_("Force {gates} here", gates=written), _adding(trial, here)) if here else None,
+        button(_("Force {gates} here", gates=written), _adding(inspection, here)) if here else None,
         select(_("Or force"), "gate", gate, {name: name for name in (*cell.gates, "h")}),
         slider("=", "value", value, low, 1, 0.05),
         select("", "every_step", every_step, {False: _("at this step"), True: _("at every step")}),
@@ -51,33 +54,33 @@ def force_controls(scene: Scene, trial: Trial) -> Html:
         and select(
             "", "every_unit", every_unit, {False: _("in this unit"), True: _("in every unit")}
         ),
-        button(_("Force"), _adding(trial, [force])),
+        button(_("Force"), _adding(inspection, [force])),
         "forces" in scene.view and button(_("Release all"), {"forces": None}),
-        chosen_forces(scene, len(trial.tokens))[1][:1],
+        chosen_forces(scene, len(inspection.tokens))[1][:1],
     )
 
 
-def before_and_after(scene: Scene, trial: Trial, free: Reading) -> Html | None:
-    if not trial.forces:
+def before_and_after(scene: Scene, inspection: Inspection, free: Reading) -> Html | None:
+    if not inspection.forces:
         return None
     label = int(free.answers[-1].argmax())
     change = _(
         "Final P({label}): {before:.2f} → {after:.2f}",
         label=label_name(scene, label),
         before=free.answers[-1, label],
-        after=trial.reading.answers[-1, label],
+        after=inspection.reading.answers[-1, label],
     )
     releases = [
         button(
             f"{forces_text([force])} ✕",
             {
-                "forces": forces_text([other for other in trial.forces if other is not force])
+                "forces": forces_text([other for other in inspection.forces if other is not force])
                 or None
             },
             "small",
             _("Release this gate."),
         )
-        for force in trial.forces
+        for force in inspection.forces
     ]
     return join(tag("b", change), tag("span", releases, cls="control"))
 
@@ -91,6 +94,6 @@ def forces_text(forces: Sequence[Force]) -> str:
     )
 
 
-def _adding(trial: Trial, new: Sequence[Force]) -> dict[str, str]:
-    by_place = {(f.gate, f.step, f.unit): f for f in (*trial.forces, *new)}
+def _adding(inspection: Inspection, new: Sequence[Force]) -> dict[str, str]:
+    by_place = {(f.gate, f.step, f.unit): f for f in (*inspection.forces, *new)}
     return {"forces": forces_text(list(by_place.values()))}

@@ -9,7 +9,7 @@ from gatelab.ui.live.controls import slider
 from gatelab.ui.live.html import Html, bar, card, join, note, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt
-from gatelab.ui.panels.trial import belt_controls, input_box, try_input, typed_input
+from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
 
 IN_VIEW = 120  # held-out values
 
@@ -52,7 +52,7 @@ def forecast(scene: Scene) -> Html:
 
 def forecast_belt(scene: Scene) -> Html:
     text, problem = typed_input(scene)
-    trial = try_input(scene, text)
-    answer = tag("b", f"→ {trial.reading.output:,.5g}")
-    controls = bar(input_box(scene, _("Latest values")), answer, belt_controls(trial))
-    return join(controls, problem, belt(scene, trial))
+    inspection = try_input(scene, text)
+    answer = tag("b", f"→ {inspection.reading.output:,.5g}")
+    controls = bar(input_box(scene, _("Latest values")), answer, belt_controls(inspection))
+    return join(controls, problem, belt(scene, inspection))

@@ -13,20 +13,20 @@ from gatelab.ui.live.controls import button, number_box, select
 from gatelab.ui.live.html import Html, bar, join, note, say, shaded, table, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import label_name
-from gatelab.ui.panels.trial import Trial
+from gatelab.ui.panels.inspection import Inspection
 
 MOST_RANKED = 12
 SCORED_ROWS = 500
 CHECKED_ROWS, CHECKED_ENTRIES = 4, 10
 
 
-def input_influence(scene: Scene, trial: Trial) -> Html:
-    network, x, tokens = scene.network, trial.reading.x, trial.reading.tokens
+def input_influence(scene: Scene, inspection: Inspection) -> Html:
+    network, x, tokens = scene.network, inspection.reading.x, inspection.reading.tokens
     assert isinstance(network, Reader)
     step = scene.number("asked", 1, len(x), len(x))
     names = {k: label_name(scene, k) for k in range(len(scene.task.labels))}
-    label = scene.choice("label", list(names), int(trial.reading.answers[step - 1].argmax()))
-    shares = influence(network, x, step - 1, label, trial.forces).sum(axis=1)
+    label = scene.choice("label", list(names), int(inspection.reading.answers[step - 1].argmax()))
+    shares = influence(network, x, step - 1, label, inspection.forces).sum(axis=1)
     largest = max(float(np.abs(shares).max()), 1e-9)
     words = [
         shaded(token, share / largest, f"{share:+.3f}") for token, share in zip(tokens, shares)

@@ -19,12 +19,12 @@ def progress(scene: Scene, *remarks: Any) -> Html:
 
 
 def loss_card(scene: Scene, height: int = HEIGHT) -> Html:
-    chart = loss_chart(scene.run, scene.history, scene.ghost)
+    chart = loss_chart(scene.run, scene.history, scene.last_run)
     return card(_("Loss"), scene.chart("loss", chart, height, _("Loss")))
 
 
 def score_card(scene: Scene, height: int = HEIGHT) -> Html:
-    chart, title = score_chart(scene.run, scene.history, scene.ghost), score_title(scene)
+    chart, title = score_chart(scene.run, scene.history, scene.last_run), score_title(scene)
     return card(title, scene.chart("score", chart, height, title))
 
 

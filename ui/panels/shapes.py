@@ -19,9 +19,9 @@ from gatelab.ui.live.controls import button, select, slider, sound_button
 from gatelab.ui.live.html import Html, bar, card, join, note, row
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt, label_name
+from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
 from gatelab.ui.panels.layers import both_directions, depth_remark, direction_remark, each_layer
 from gatelab.ui.panels.pixels import image, image_controls, pixel_editor
-from gatelab.ui.panels.trial import belt_controls, input_box, try_input, typed_input
 
 HEIGHT = 164
 ROW_HEIGHT = 47  # of the wiring
@@ -44,8 +44,8 @@ def overview(scene: Scene) -> Html:
 
 def gates_and_belt(scene: Scene) -> Html:
     given, controls, problem = _input(scene)
-    trial = try_input(scene, given)
-    return join(bar(controls, belt_controls(trial), problem), belt(scene, trial))
+    inspection = try_input(scene, given)
+    return join(bar(controls, belt_controls(inspection), problem), belt(scene, inspection))
 
 
 def remark(scene: Scene) -> str:

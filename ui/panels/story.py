@@ -9,10 +9,10 @@ from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt
 from gatelab.ui.panels.forces import before_and_after, chosen_forces, force_controls
-from gatelab.ui.panels.trial import Trial, try_input
+from gatelab.ui.panels.inspection import Inspection, try_input
 
 
-def sentence_trial(scene: Scene, text: str) -> Trial:
+def sentence_inspection(scene: Scene, text: str) -> Inspection:
     """It opens on the step that the task's story is about."""
     x = checked_input(scene.task, text)
     key = scene.task.key_step(x)
@@ -21,46 +21,49 @@ def sentence_trial(scene: Scene, text: str) -> Trial:
     )
 
 
-def forced_belt(scene: Scene, trial: Trial) -> Html:
+def forced_belt(scene: Scene, inspection: Inspection) -> Html:
     """With gates forced, the belt as it would have been lies dotted beneath."""
-    if not trial.forces:
-        return join(belt(scene, trial), force_controls(scene, trial))
-    free = read(scene.task, scene.network, trial.reading.x)
-    unforced = flow_of(free.layers[trial.place], trial.unit).after
+    if not inspection.forces:
+        return join(belt(scene, inspection), force_controls(scene, inspection))
+    free = read(scene.task, scene.network, inspection.reading.x)
+    unforced = flow_of(free.layers[inspection.place], inspection.unit).after
     pictures = belt(
-        scene, trial, [(_("before forcing"), unforced)], before_and_after(scene, trial, free)
+        scene,
+        inspection,
+        [(_("before forcing"), unforced)],
+        before_and_after(scene, inspection, free),
     )
-    return join(pictures, force_controls(scene, trial))
+    return join(pictures, force_controls(scene, inspection))
 
 
-def gate_remark(scene: Scene, trial: Trial) -> str | None:
+def gate_remark(scene: Scene, inspection: Inspection) -> str | None:
     """What the picked unit's gates do at the story's step, set against the other steps."""
-    layer, key = trial.layer, scene.task.key_step(trial.reading.x)
-    if scene.place == 0 or key is None or len(trial.tokens) < 3 or trial.forces:
+    layer, key = inspection.layer, scene.task.key_step(inspection.reading.x)
+    if scene.place == 0 or key is None or len(inspection.tokens) < 3 or inspection.forces:
         return None
     if not scene.task.penalised:
-        return _following_remark(scene, trial)
+        return _following_remark(scene, inspection)
     of_the_story = "o" if "o" in scene.task.penalised else "fi"
     gates = [gate for gate in (*of_the_story, "z") if gate in layer.names]  # z is a GRU's
     if not gates:
         return None
-    values = {gate: getattr(layer, gate)[:, trial.unit - 1] for gate in gates}
+    values = {gate: getattr(layer, gate)[:, inspection.unit - 1] for gate in gates}
     return _(
         "At “{word}”: {there}. At a typical other word: {elsewhere}.",
-        word=trial.tokens[key],
+        word=inspection.tokens[key],
         there=", ".join(f"{gate} = {v[key]:.2f}" for gate, v in values.items()),
         elsewhere=", ".join(f"{g} = {np.median(np.delete(v, key)):.2f}" for g, v in values.items()),
     )
 
 
-def _following_remark(scene: Scene, trial: Trial) -> str | None:
-    signal = scene.task.signal(trial.reading.x[..., None])[:, 0]
-    correlation = np.corrcoef(signal, flow_of(trial.layer, trial.unit).after)[0, 1]
+def _following_remark(scene: Scene, inspection: Inspection) -> str | None:
+    signal = scene.task.signal(inspection.reading.x[..., None])[:, 0]
+    correlation = np.corrcoef(signal, flow_of(inspection.layer, inspection.unit).after)[0, 1]
     if not np.isfinite(correlation):
         return None
     return _(
         "Here {state} follows {signal} with r = {r:+.2f}.",
-        state=state_of(trial.layer),
+        state=state_of(inspection.layer),
         signal=_(scene.task.signal_name),
         r=correlation,
     )

@@ -15,7 +15,7 @@ from gatelab.ui.live.controls import button, number_box, text_box
 from gatelab.ui.live.html import Html, bar, card, join, note, row, tag, warning
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt, label_name
-from gatelab.ui.panels.trial import Trial, belt_controls, try_input
+from gatelab.ui.panels.inspection import Inspection, belt_controls, try_input
 
 MOST_BOXES = 60  # with more numbers than this, they are edited as text
 
@@ -29,8 +29,8 @@ def inspected_sample(scene: Scene) -> Html:
     except GatelabError as error:
         problem = warning(error)
     best = rank_units(scene.learner, scene.network)[0]
-    trial = try_input(scene, x, unit=best.unit)
-    trial = replace(trial, tokens=[str(t + 1) for t in range(len(x))])
+    inspection = try_input(scene, x, unit=best.unit)
+    inspection = replace(inspection, tokens=[str(t + 1) for t in range(len(x))])
     next_mistake = {"mistake": scene.number("mistake", 0, 10**6) + 1, "input": None}
     controls = bar(
         number_box(
@@ -39,8 +39,10 @@ def inspected_sample(scene: Scene) -> Html:
         button(_("A mistake"), next_mistake, hint=_("Show a sample that the model gets wrong.")),
         _editor(task, x),
     )
-    pictures = belt(scene, trial, _running_sum(task, trial, best))
-    return join(controls, bar(belt_controls(trial), _prediction(scene, trial)), problem, pictures)
+    pictures = belt(scene, inspection, _running_sum(task, inspection, best))
+    return join(
+        controls, bar(belt_controls(inspection), _prediction(scene, inspection)), problem, pictures
+    )
 
 
 def dataset(scene: Scene) -> Html:
@@ -115,16 +117,18 @@ def _box(t: int, d: int, value: float) -> Html:
     return tag("input", type="number", step=0.01, data_key="input", aria_label=name, value=text)
 
 
-def _running_sum(task: SumThreshold, trial: Trial, best: Following) -> list[tuple[str, Array]]:
-    if trial.unit != best.unit or trial.layer is not trial.layers[0]:
+def _running_sum(
+    task: SumThreshold, inspection: Inspection, best: Following
+) -> list[tuple[str, Array]]:
+    if inspection.unit != best.unit or inspection.layer is not inspection.layers[0]:
         return []
     name = _("centred running sum, scaled to fit (r = {r:+.2f})", r=best.correlation)
-    return [(name, best.slope * task.signal(trial.reading.x[..., None])[:, 0] + best.offset)]
+    return [(name, best.slope * task.signal(inspection.reading.x[..., None])[:, 0] + best.offset)]
 
 
-def _prediction(scene: Scene, trial: Trial) -> Html:
-    total, threshold = trial.reading.x.sum(dtype=float), scene.task.facts["threshold"]
-    answer = trial.reading.answers[-1]
+def _prediction(scene: Scene, inspection: Inspection) -> Html:
+    total, threshold = inspection.reading.x.sum(dtype=float), scene.task.facts["threshold"]
+    answer = inspection.reading.answers[-1]
     truth, guess = int(total <= threshold), int(answer.argmax())
     values = {"total": total, "threshold": threshold, "chance": answer[guess]}
     values |= {"truth": label_name(scene, truth), "guess": label_name(scene, guess)}

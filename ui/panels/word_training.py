@@ -84,7 +84,7 @@ def _followed(scene: Scene, on_map: Vectors, words: list[str]) -> tuple[dict[int
 
 
 def _loss_card(scene: Scene) -> Html:
-    task, chart = scene.task, loss_chart(scene.run, scene.history, scene.ghost)
+    task, chart = scene.task, loss_chart(scene.run, scene.history, scene.last_run)
     ends = [0, scene.run.steps], [task.baseline] * 2
     chart["data"].insert(0, line(*ends, _(task.baseline_name), GREY, 1.5, "dot", showlegend=False))
     chart["layout"]["yaxis"]["rangemode"] = "normal"  # most of the loss can never be learnt away

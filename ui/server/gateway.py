@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from gatelab.engine.threads import one_thread
 from gatelab.ui.live.assets import PLOTLY_JS
 from gatelab.ui.live.frames import answer
-from gatelab.ui.server.hall import HALL
+from gatelab.ui.server.registry import REGISTRY
 
 COOKIE = "gatelab"
 MAX_CALL_BYTES = 500_000
@@ -60,14 +60,14 @@ class Gateway:
 
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    HALL.pool.start(min(os.cpu_count() or 1, MAX_WORKERS))
+    REGISTRY.pool.start(min(os.cpu_count() or 1, MAX_WORKERS))
     tidying = asyncio.create_task(_tidy())
     try:
         with one_thread():  # idle BLAS threads spin, on cores that the workers need
             yield
     finally:
         tidying.cancel()
-        HALL.pool.stop()
+        REGISTRY.pool.stop()
 
 
 async def _tidy() -> None:
@@ -75,7 +75,7 @@ async def _tidy() -> None:
     await asyncio.to_thread(importlib.import_module, "pandas")
     while True:
         await asyncio.sleep(10)
-        HALL.free_abandoned(spare=SPARED_BROWSERS)
+        REGISTRY.free_abandoned(spare=SPARED_BROWSERS)
 
 
 async def _frame(request: Request) -> Response:
@@ -88,11 +88,11 @@ async def _frame(request: Request) -> Response:
         call = Call.model_validate_json(body)
     except (ValidationError, ClientDisconnect):
         return Response(status_code=400)
-    seat = HALL.seats.get(call.token)
-    if seat is None:
+    viewer = REGISTRY.viewers.get(call.token)
+    if viewer is None:
         return Response(status_code=410)
-    HALL.act(seat, call.actions)
-    reply = await answer(seat, call.have, HALL.frame_seconds())
+    REGISTRY.act(viewer, call.actions)
+    reply = await answer(viewer, call.have, REGISTRY.frame_seconds())
     return Response(reply, media_type="application/json")
 
 

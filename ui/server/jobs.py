@@ -29,7 +29,7 @@ class Job:
 
     def __init__(self, run: Run) -> None:
         self.number, self.run = next(_numbers), run
-        self.wanted: dict[str, int] = {}  # by seat: the record that it wants trained up to
+        self.wanted: dict[str, int] = {}  # by viewer: the record that it wants trained up to
         self.reached = run.step
         self.worker: int | None = None  # the one that took the last turn
         self.busy = False

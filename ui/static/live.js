@@ -8,8 +8,8 @@ class Panel {
   constructor(parent) {
     this.root = parent.appendChild(document.createElement("div"));
     this.root.className = "gatelab";
-    this.root.innerHTML = '<div class="transport"></div><p class="warning" hidden></p><div></div>';
-    [this.transport, this.offline, this.board] = this.root.children;
+    this.root.innerHTML = '<div class="run-controls"></div><p class="warning" hidden></p><div></div>';
+    [this.controls, this.offline, this.board] = this.root.children;
     this.plots = new Map();
     this.have = {}; // the checksum of each part that has arrived
     this.undrawn = new Map();
@@ -82,7 +82,7 @@ class Panel {
     const body = JSON.stringify({ token, actions, have: this.have });
     try {
       const response = await fetch(`${routes}frame`, { method: "POST", body });
-      if (response.status === 410 && token === this.data.token) this.ask("seat"); // it was freed
+      if (response.status === 410 && token === this.data.token) this.ask("viewer"); // it was freed
       const frame = response.ok ? await response.json() : null;
       this.offline.hidden = Boolean(frame) || response.status === 410;
       return this.life.signal.aborted ? null : frame;
@@ -96,12 +96,12 @@ class Panel {
     }
   }
 
-  show({ transport, address, parts }) {
+  show({ controls, address, parts }) {
     const isInUse = (control) =>
       this.actions.length > 0 ||
       control === this.pressed?.target ||
       (control === document.activeElement && control.matches("[type=number]"));
-    morph(this.transport, transport, isInUse);
+    morph(this.controls, controls, isInUse);
     for (const [name, [checksum, content]] of Object.entries(parts)) {
       this.have[name] = checksum;
       if (name === "board") morph(this.board, content, isInUse);

@@ -16,42 +16,42 @@ from gatelab.ui.choice import Choice
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.pool import Pool
-from gatelab.ui.server.seats import Ghost, Seat, Visitor
+from gatelab.ui.server.viewers import Browser, LastRun, Viewer
 
 MEMORY_MB = 3000  # for all runs together; GATELAB_MEMORY_MB overrides it
 ABANDONED_SECONDS = 600  # an open page calls in at least once a minute
 ABANDONED_WHEN_FULL_SECONDS = 120
-SEATS_A_PAGE = 8  # for one browser: its tabs
+VIEWERS_A_PAGE = 8  # for one browser: its tabs
 
 
-class Hall:
+class RunRegistry:
     def __init__(self) -> None:
         self.lock = threading.Condition()
-        self.visitors: dict[str, Visitor] = {}
-        self.seats: dict[str, Seat] = {}
+        self.browsers: dict[str, Browser] = {}
+        self.viewers: dict[str, Viewer] = {}
         self.memory_bytes = float(os.environ.get("GATELAB_MEMORY_MB", MEMORY_MB)) * 1e6
         self.pool = Pool(self.jobs, self.lock)
         self._jobs: list[Job] = []
-        # Tasks and jobs live as long as some seat uses them, and equal ones are made once.
+        # Tasks and jobs live as long as some viewer uses them, and equal ones are made once.
         self._made: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._making: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
     def jobs(self) -> list[Job]:
         return self._jobs
 
-    def visitor(self, name: str) -> Visitor:
+    def browser(self, name: str) -> Browser:
         with self.lock:
-            visitor = self.visitors.setdefault(name, Visitor(name))
-            visitor.seen = time.monotonic()
-            return visitor
+            browser = self.browsers.setdefault(name, Browser(name))
+            browser.seen = time.monotonic()
+            return browser
 
     def prepare(
-        self, visitor: Visitor, choice: Choice, wanted: Sequence[Any], instead_of: Seat | None
+        self, browser: Browser, choice: Choice, wanted: Sequence[Any], instead_of: Viewer | None
     ) -> list[Job]:
         """A job for each of the settings. What will not fit is refused before any of it runs."""
         preset, jobs = PRESETS[choice.preset], []
         for settings in wanted:
-            task = self._task(visitor, choice, settings)
+            task = self._task(browser, choice, settings)
             key = (preset.name, settings, id(task))
             jobs.append(self._once(key, partial(_new_job, preset, settings, task)))
             self._make_room(choice, jobs, instead_of)
@@ -59,60 +59,62 @@ class Hall:
             job.begin()
         return jobs
 
-    def admit(self, seat: Seat, instead_of: Seat | None = None) -> None:
+    def admit(self, viewer: Viewer, instead_of: Viewer | None = None) -> None:
         with self.lock:
-            self._make_room(seat.choice, seat.jobs + seat.extras, instead_of)
-            visitor = seat.visitor = self.visitor(seat.visitor.name)
-            others = visitor.seats_on(seat.page)
-            visitor.seats.append(seat)
-            self.seats[seat.token] = seat
-            seat.post_wishes()
-            self._release([instead_of] if instead_of else others[SEATS_A_PAGE - 1 :])
+            self._make_room(viewer.choice, viewer.jobs + viewer.extras, instead_of)
+            browser = viewer.browser = self.browser(viewer.browser.name)
+            others = browser.viewers_on(viewer.page)
+            browser.viewers.append(viewer)
+            self.viewers[viewer.token] = viewer
+            viewer.post_wishes()
+            self._release([instead_of] if instead_of else others[VIEWERS_A_PAGE - 1 :])
 
-    def act(self, seat: Seat, actions: Sequence[dict[str, Any]]) -> None:
+    def act(self, viewer: Viewer, actions: Sequence[dict[str, Any]]) -> None:
         with self.lock:
-            seat.seen = seat.visitor.seen = time.monotonic()
+            viewer.seen = viewer.browser.seen = time.monotonic()
             for action in actions:
-                seat.act(action)
-            was_playing = seat.playing
-            if not (actions and seat.playing):  # a click is answered first, with less to redraw
-                seat.tick()
-            if actions or seat.playing != was_playing:
+                viewer.act(action)
+            was_playing = viewer.playing
+            if not (actions and viewer.playing):  # a click is answered first, with less to redraw
+                viewer.tick()
+            if actions or viewer.playing != was_playing:
                 self.lock.notify_all()
 
     def frame_seconds(self) -> float:
         """How often a playing page should ask. A crowd asks less often, so clicks stay quick."""
         since = time.monotonic() - 1
-        watching = sum(seat.playing and seat.seen > since for seat in list(self.seats.values()))
+        watching = sum(
+            viewer.playing and viewer.seen > since for viewer in list(self.viewers.values())
+        )
         return min(0.04 + 0.002 * watching, 0.13)
 
     def free_abandoned(self, idle_seconds: float = ABANDONED_SECONDS, spare: int = 0) -> None:
         """The `spare` browsers that were here last keep their runs however long they are away."""
         with self.lock:
             since = time.monotonic() - idle_seconds
-            by_recency = sorted(self.visitors.values(), key=lambda visitor: -visitor.seen)
+            by_recency = sorted(self.browsers.values(), key=lambda browser: -browser.seen)
             here = {v.name: v for k, v in enumerate(by_recency) if k < spare or v.seen >= since}
-            # While a browser is here, its latest seat on each page is kept, in view or not.
-            idle = [seat for seat in self.seats.values() if seat.seen < since]
-            latest = {s for v in here.values() for page in PAGES for s in v.seats_on(page)[:1]}
-            self._release([seat for seat in idle if seat not in latest])
-            self.visitors = here
+            # While a browser is here, its latest viewer on each page is kept, in view or not.
+            idle = [viewer for viewer in self.viewers.values() if viewer.seen < since]
+            latest = {s for v in here.values() for page in PAGES for s in v.viewers_on(page)[:1]}
+            self._release([viewer for viewer in idle if viewer not in latest])
+            self.browsers = here
 
-    def _release(self, seats: Sequence[Seat]) -> None:
-        for seat in seats:
-            if self.seats.pop(seat.token, None):
-                seat.visitor.seats.remove(seat)
-                for job in seat.jobs + seat.extras:
-                    job.wanted.pop(seat.token, None)
-        self._jobs = _jobs_of(list(self.seats.values()))
+    def _release(self, viewers: Sequence[Viewer]) -> None:
+        for viewer in viewers:
+            if self.viewers.pop(viewer.token, None):
+                viewer.browser.viewers.remove(viewer)
+                for job in viewer.jobs + viewer.extras:
+                    job.wanted.pop(viewer.token, None)
+        self._jobs = _jobs_of(list(self.viewers.values()))
         self.lock.notify_all()
 
-    def _make_room(self, choice: Choice, jobs: list[Job], instead_of: Seat | None) -> None:
+    def _make_room(self, choice: Choice, jobs: list[Job], instead_of: Viewer | None) -> None:
         def needed() -> int:
-            seats = [seat for seat in self.seats.values() if seat is not instead_of]
-            choices = [choice, *(seat.choice for seat in seats)]
+            viewers = [viewer for viewer in self.viewers.values() if viewer is not instead_of]
+            choices = [choice, *(viewer.choice for viewer in viewers)]
             files = {id(f): len(f.content) for c in choices for f in (c.data, c.test) if f}
-            return self.pool.bytes_for({*jobs, *_jobs_of(seats)}) + sum(files.values())
+            return self.pool.bytes_for({*jobs, *_jobs_of(viewers)}) + sum(files.values())
 
         with self.lock:
             if needed() > self.memory_bytes:
@@ -126,7 +128,7 @@ class Hall:
                         )
                     )
 
-    def _task(self, visitor: Visitor, choice: Choice, settings: Any) -> Task:
+    def _task(self, browser: Browser, choice: Choice, settings: Any) -> Task:
         preset = PRESETS[choice.preset]
         if choice.saved:
             task, saved_with = choice.saved
@@ -138,7 +140,7 @@ class Hall:
                 raise GatelabError(
                     _("This change needs the file that the loaded run was made from. Upload it.")
                 )
-        files = (visitor.name, choice.data, choice.test) if choice.data or choice.test else ()
+        files = (browser.name, choice.data, choice.test) if choice.data or choice.test else ()
         key = (preset.task, settings.seed, data_values(preset.task, settings), *files)
         return self._once(key, lambda: preset.make_task(settings, choice.data, choice.test))
 
@@ -156,7 +158,7 @@ def data_values(task: Task | type[Task], settings: Any) -> tuple[Any, ...]:
     return tuple(getattr(settings, name) for name in task.data_settings)
 
 
-def carry_over(old: Seat, new: Seat) -> None:
+def carry_over(old: Viewer, new: Viewer) -> None:
     """A changed setting starts a fresh run, but the view and the last curve stay."""
     before, after = old.jobs[0].run, new.jobs[0].run
     new.pace = old.pace
@@ -165,16 +167,16 @@ def carry_over(old: Seat, new: Seat) -> None:
     same_data = data_values(before.task, before.settings) == data_values(after.task, after.settings)
     new.view = dict(old.view) if same_data else {k: v for k, v in old.view.items() if k == "tab"}
     new.earlier = old.results()
-    trained = Ghost(old.jobs[0].number, before.history[: old.furthest + 1])
-    new.ghost = trained if old.furthest else old.ghost
+    trained = LastRun(old.jobs[0].number, before.history[: old.furthest + 1])
+    new.last_run = trained if old.furthest else old.last_run
 
 
 def _new_job(preset: Preset, settings: Any, task: Task) -> Job:
     return Job(Run(preset, settings, task, begin=False))
 
 
-def _jobs_of(seats: Sequence[Seat]) -> list[Job]:
-    return list({job: None for seat in seats for job in seat.jobs + seat.extras})
+def _jobs_of(viewers: Sequence[Viewer]) -> list[Job]:
+    return list({job: None for viewer in viewers for job in viewer.jobs + viewer.extras})
 
 
-HALL = Hall()
+REGISTRY = RunRegistry()

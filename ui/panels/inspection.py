@@ -1,4 +1,4 @@
-"""A trial: the model at the viewer's place, tried on one input, with a step and a unit picked."""
+"""An inspection: the model at the viewer's place on one input, with a timestep and unit picked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,13 +14,13 @@ from gatelab.engine.recurrent.trace import Force
 from gatelab.ui.live.controls import number_box, play_button, select, text_box
 from gatelab.ui.live.html import Html, join, warning
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.server.seats import MAX_VIEW_TEXT
+from gatelab.ui.server.viewers import MAX_VIEW_TEXT
 
 PLAY_SECONDS = 8  # at most, for the whole belt
 
 
 @dataclass(frozen=True)
-class Trial:
+class Inspection:
     network: Network
     reading: Reading
     layers: list[LayerTrace]  # those to choose from
@@ -48,7 +48,7 @@ def try_input(
     forces: Sequence[Force] = (),
     unit: int = 1,
     step: int | None = None,
-) -> Trial:
+) -> Inspection:
     """`unit` and `step` are where it opens; by default on the last step."""
     reading = read(scene.task, scene.network, given, forces)
     layers = reading.layers + reading.decoder
@@ -57,7 +57,7 @@ def try_input(
     T, H = layers[place].h.shape
     upto = scene.number("upto", 1, T) if "upto" in scene.view else None
     picked = scene.number("unit", 1, H, unit), scene.number("step", 1, T, step or T)
-    return Trial(scene.network, reading, layers, layers[place], tokens, *picked, upto, forces)
+    return Inspection(scene.network, reading, layers, layers[place], tokens, *picked, upto, forces)
 
 
 def typed_input(scene: Scene) -> tuple[str, Html | None]:
@@ -83,23 +83,23 @@ def input_box(scene: Scene, label: str) -> Html:
     return text_box(label, "input", scene.text("input", _example(scene)), ("step", "upto"))
 
 
-def belt_controls(trial: Trial) -> Html:
+def belt_controls(inspection: Inspection) -> Html:
     """Which layer and unit the belt shows, and the button that plays it."""
-    T, H = trial.layer.h.shape
-    order = range(1, T + 1) if trial.layer.direction == "forward" else range(T, 0, -1)
+    T, H = inspection.layer.h.shape
+    order = range(1, T + 1) if inspection.layer.direction == "forward" else range(T, 0, -1)
     frames = [{"step": t, "upto": t} for t in order[:100]]
     seconds = min(0.7, PLAY_SECONDS / len(frames))
-    names = {k: layer_name(trial, k) for k in range(len(trial.layers))}
+    names = {k: layer_name(inspection, k) for k in range(len(inspection.layers))}
     return join(
-        len(names) > 1 and select(_("Layer"), "layer", trial.place, names, ("step", "upto")),
-        H > 1 and number_box(_("Unit"), "unit", trial.unit, 1, H),
+        len(names) > 1 and select(_("Layer"), "layer", inspection.place, names, ("step", "upto")),
+        H > 1 and number_box(_("Unit"), "unit", inspection.unit, 1, H),
         play_button(_("Run the belt"), [*frames, {"upto": None}], seconds),
     )
 
 
-def layer_name(trial: Trial, place: int) -> str:
-    layer = trial.layers[place]
-    if place >= len(trial.reading.layers):
+def layer_name(inspection: Inspection, place: int) -> str:
+    layer = inspection.layers[place]
+    if place >= len(inspection.reading.layers):
         return _("decoder {layer}", layer=layer.layer)
     if layer.direction == "backward":
         return _("layer {layer}, backward", layer=layer.layer)

@@ -1,4 +1,4 @@
-"""The desk: a page's sidebar, and the seat that its choices lead to."""
+"""The sidebar: a page's sidebar, and the viewer that its choices lead to."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,9 +17,9 @@ from gatelab.ui.live.component import mount
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.opening import opening_state, plain_choice
-from gatelab.ui.server.hall import HALL, carry_over
 from gatelab.ui.server.jobs import Job
-from gatelab.ui.server.seats import Seat
+from gatelab.ui.server.registry import REGISTRY, carry_over
+from gatelab.ui.server.viewers import Viewer
 from gatelab.ui.session import no_markdown, session
 from gatelab.ui.widgets import keep_in_step, setting_widget
 
@@ -37,7 +37,7 @@ TRAINING = (
 Plan = Callable[[Choice], tuple[Sequence[Any], Sequence[Any]]]  # the settings of jobs and extras
 
 
-class Desk:
+class Sidebar:
     def __init__(self, page: str) -> None:
         self.page, self.session = page, session()
         self.messages = st.container()
@@ -84,7 +84,7 @@ class Desk:
 
     def download(self, label: str, name: str, make: Callable[[Any], bytes]) -> None:
         """A file that is made from the page's run at the click."""
-        sharing.download(label, self.state, name, lambda seat: make(seat.jobs[0].run))
+        sharing.download(label, self.state, name, lambda viewer: make(viewer.jobs[0].run))
 
     def files(self, test: bool = False, paste: bool = False) -> None:
         """Lets the user bring their own data, where the preset can read it."""
@@ -94,26 +94,26 @@ class Desk:
     def show(self, board: Panel, plan: Plan | None = None) -> None:
         """The live panel. Where the choice is refused, the run in hand stays."""
         try:
-            self._take_seat(board, plan)
+            self._take_viewer(board, plan)
         except GatelabError as error:
             self.complain(error)
-            if self.state.seat is None:
+            if self.state.viewer is None:
                 self._fall_back(board, plan)
             else:
                 self.messages.button(_("Undo, and go on with the run in hand"), on_click=self._undo)
-        if seat := self.state.seat:
-            seat.board, seat.language = with_lesson(board), self.session.language
-            seat.view = ({} if self.state.clean_view else seat.view) | self.state.view
+        if viewer := self.state.viewer:
+            viewer.board, viewer.language = with_lesson(board), self.session.language
+            viewer.view = ({} if self.state.clean_view else viewer.view) | self.state.view
             self.state.view, self.state.clean_view = {}, False
-            sharing.sidebar(self.state, seat, self.complain)
-            seat.options = dict(self.session.options)
-            follow(mount(seat))
+            sharing.sidebar_foot(self.state, viewer, self.complain)
+            viewer.options = dict(self.session.options)
+            follow(mount(viewer))
 
     def complain(self, message: object) -> None:
         self.messages.error(no_markdown(message))
 
-    def _take_seat(self, board: Panel, plan: Plan | None) -> None:
-        state, visitor, old = self.state, self.session.visitor, self.state.seat
+    def _take_viewer(self, board: Panel, plan: Plan | None) -> None:
+        state, browser, old = self.state, self.session.browser, self.state.viewer
         choice, loaded, state.loaded = state.choice, state.loaded, None
         if old and old.choice == choice and not loaded:
             return
@@ -121,29 +121,31 @@ class Desk:
             self.messages.info(_("You were away, so your run was freed. Train gives it again."))
         main, more = plan(choice) if plan else ([choice.settings()], [])
         with self.messages, st.spinner(_("Preparing the data…")):
-            made = [Job(loaded)] if loaded else HALL.prepare(visitor, choice, [*main, *more], old)
+            made = (
+                [Job(loaded)] if loaded else REGISTRY.prepare(browser, choice, [*main, *more], old)
+            )
         jobs, extras = made[: len(main)], made[len(main) :]
         if old and (old.jobs, old.extras) == (jobs, extras):
             old.choice = choice
             return
-        seat = Seat(visitor, self.page, choice, jobs, extras, board)
+        viewer = Viewer(browser, self.page, choice, jobs, extras, board)
         if old:
-            carry_over(old, seat)
+            carry_over(old, viewer)
         if loaded:
-            seat.go_to(seat.ready)
-        HALL.admit(seat, old)
-        state.token = seat.token
+            viewer.go_to(viewer.ready)
+        REGISTRY.admit(viewer, old)
+        state.token = viewer.token
 
     def _undo(self) -> None:
-        if seat := self.state.seat:
-            self.state.choice = seat.choice
+        if viewer := self.state.viewer:
+            self.state.choice = viewer.choice
 
     def _fall_back(self, board: Panel, plan: Plan | None) -> None:
         """There is no run in hand, as after a link that asks too much: open the plain preset."""
         if self.state.choice != Choice(self.preset.name):
             self.state.choice = Choice(self.preset.name)
             try:
-                self._take_seat(board, plan)
+                self._take_viewer(board, plan)
             except GatelabError as error:
                 self.complain(error)
 

@@ -1,4 +1,4 @@
-"""A seat: one viewer's place in a page's runs, and what they are looking at."""
+"""A viewer: one viewer's place in a page's runs, and what they are looking at."""
 
 import secrets
 import time
@@ -21,7 +21,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-class Ghost(NamedTuple):
+class LastRun(NamedTuple):
     """The curve of the run before."""
 
     job: int
@@ -34,29 +34,29 @@ class Result(NamedTuple):
 
 
 @dataclass(eq=False)
-class Visitor:
+class Browser:
     """One browser."""
 
     name: str
     language: str | None = None
-    seats: list["Seat"] = field(default_factory=list)
+    viewers: list["Viewer"] = field(default_factory=list)
     seen: float = field(default_factory=time.monotonic)
 
-    def seats_on(self, page: str) -> list["Seat"]:
+    def viewers_on(self, page: str) -> list["Viewer"]:
         """The latest used first."""
-        return sorted((s for s in self.seats if s.page == page), key=lambda seat: -seat.seen)
+        return sorted((s for s in self.viewers if s.page == page), key=lambda viewer: -viewer.seen)
 
 
 @dataclass(eq=False)
-class Seat:
-    visitor: Visitor
+class Viewer:
+    browser: Browser
     page: str
     choice: Choice
     jobs: list[Job]  # they advance together
     extras: list[Job]  # these train afterwards, and count only once they have ended
     board: Callable[[Any], str]
     view: View = field(default_factory=dict)
-    ghost: Ghost | None = None
+    last_run: LastRun | None = None
     earlier: tuple[Result, ...] = ()  # runs that ended on this page under other settings
     language: str = "en"
     options: dict[str, str] = field(default_factory=dict)  # what else the address holds
@@ -89,7 +89,7 @@ class Seat:
         """Whether there will be more to see without another click."""
         return self.playing or self.place < int(self._aim) or self._extras_pending()
 
-    def copy(self) -> "Seat":
+    def copy(self) -> "Viewer":
         """For another tab of the same browser, or for the same tab after a reload."""
         return replace(self, view=dict(self.view), token=new_token(), seen=time.monotonic())
 
