@@ -25,29 +25,41 @@ class Series(NamedTuple):
     values: np.ndarray  # NaN where the file has a blank
     times: list[str]  # as the file writes them; none without a column of times
     account: Account
+    inputs: dict[str, np.ndarray]  # further columns by name, row for row with the values
+    moments: np.ndarray | None  # the times, as datetime64 or, if they are no dates, as floats
 
 
 def read_series(source: Source, columns: str | None = None) -> Series:
-    """`columns` names the values, or the times and then the values."""
+    """`columns` names the times if it likes, then the values, then any further inputs."""
     table = read_table(source)
     account = table.account
-    time, value = _time_and_value(table, columns)
+    time, value, *others = _time_and_value(table, columns)
+    assert value is not None
     values = parse_numbers(table.cells(value), table.row_numbers, table.separator, account)
     rows = np.array(table.row_numbers)
     account.note("blank", rows[np.isnan(values)].tolist())
     if len(table.names) == 1:  # here an empty row may have been meant as a blank value
         account.note("gap", np.setdiff1d(np.arange(rows[0], rows[-1]), rows).tolist())
+    inputs = {
+        table.names[at]: parse_numbers(table.cells(at), table.row_numbers, table.separator, account)
+        for at in others
+        if at is not None
+    }
     times: list[str] = []
+    moments = None
     if time is not None:
         order, cells = _order_in_time(table, time), table.cells(time)
         values, times = values[order], [cells[index] for index in order]
+        inputs = {name: column[order] for name, column in inputs.items()}
+        readings = (reading[order] for reading in _readings_of_time(table, time))
+        moments = next((each for each in readings if (each[1:] >= each[:-1]).all()), None)
     account.columns = [table.names[column] for column in (time, value) if column is not None]
     account.keep(*([times] if times else []), values.tolist())
     account.count = int(np.isfinite(values).sum())
-    return Series(values, times, account)
+    return Series(values, times, account, inputs, moments)
 
 
-def _time_and_value(table: Table, columns: str | None) -> tuple[int | None, int]:
+def _time_and_value(table: Table, columns: str | None) -> tuple[int | None, ...]:
     samples = {
         column: [cell for cell in table.sample(column) if cell.casefold() not in MISSING]
         for column in table.names
@@ -65,8 +77,8 @@ def _time_and_value(table: Table, columns: str | None) -> tuple[int | None, int]
     else:
         chosen = [column for column in numeric if column not in times] or numeric
         chosen = [column for column in chosen if column not in counters] or chosen
-    if columns and len(set(chosen)) == len(chosen) == 2:
-        return chosen[0], chosen[1]
+    if columns and len(set(chosen)) == len(chosen) > 1:
+        return tuple(chosen) if chosen[0] in times else (next(iter(times), None), *chosen)
     if len(chosen) != 1:
         raise GatelabError(
             _(
@@ -91,7 +103,7 @@ def _order_in_time(table: Table, column: int) -> np.ndarray:
     """The rows from oldest to newest. 01/02/2024 needs no verdict if one reading is in order."""
     account, name = table.account, table.names[column]
     as_written = np.arange(len(table.rows))
-    readings = _readings_of_time(table, column)
+    readings = [time.astype(float) for time in _readings_of_time(table, column)]
     rising = [time for time in readings if (np.diff(time) >= 0).all()]
     falling = [time for time in readings if (np.diff(time) <= 0).all() and time[0] > time[-1]]
     orders = {np.argsort(time, kind="stable").tobytes() for time in readings}
@@ -148,4 +160,6 @@ def _readings_of_time(table: Table, column: int) -> list[np.ndarray]:
                 cell=shorten(cells[closest[0]]),
             )
         )
-    return [times.asi8 for times in parsed if not times.hasnans]
+    return [
+        times.tz_localize(None).to_numpy("datetime64[us]") for times in parsed if not times.hasnans
+    ]

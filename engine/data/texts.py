@@ -1,5 +1,6 @@
 """Texts from a user's file: with labels, in pairs, or one a line."""
 
+import re
 import unicodedata
 from collections import Counter
 from itertools import compress
@@ -15,6 +16,11 @@ from .text import decode
 from .workbook import is_workbook
 
 MAX_CLASSES = 200
+VECTORS = re.compile(r"(\d+ \d+\n)?(\S+([ \t]-?\d[\d.e-]*+){2,}+(?<=\d) ?(\n|\Z)){3}")
+CUE = r"^(?:.+\n)?[\d:.,]+ --> [\d:.,]+.*\n"  # a subtitle's number and times
+SUBTITLE_MARKUP = re.compile(
+    rf"\AWEBVTT(?:.+\n|\n)|{CUE}|<[^<>\n]*>|\{{\\[^{{}}]*\}}", re.MULTILINE
+)
 
 
 class Texts(NamedTuple):
@@ -82,10 +88,36 @@ def read_pairs(source: Source, columns: str | None = None) -> Texts:
     return _complete_rows(table, chosen, table.cells(chosen[0]), table.cells(chosen[1]))
 
 
+def read_text(source: Source, columns: str | None = None) -> tuple[str, Account]:
+    """The text of any file as one string, in which each row of a table is a line."""
+    if _is_table(source, columns):
+        found = read_lines(source, columns)
+        return "\n".join(found.texts), found.account
+    text = _prose(source)
+    return text, Account(file=source.name, count=text.count("\n") + 1)
+
+
+def _is_table(source: Source, columns: str | None) -> bool:
+    return bool(columns) or is_workbook(source) or source.name.lower().endswith((".csv", ".tsv"))
+
+
+def _prose(source: Source) -> str:
+    text = decode(source).rstrip()
+    if VECTORS.match(text):
+        raise GatelabError(
+            _(
+                "{name} holds word vectors, not text to learn from. Open it with “gatelab import”, "
+                "or choose a file of sentences.",
+                name=source.name,
+            )
+        )
+    return SUBTITLE_MARKUP.sub("", text) if re.search(CUE, text[:2000], re.MULTILINE) else text
+
+
 def read_lines(source: Source, columns: str | None = None) -> Texts:
     """The lines of a plain text, empty ones too, or the cells in one column of a table."""
-    if not (columns or is_workbook(source) or source.name.lower().endswith((".csv", ".tsv"))):
-        text = decode(source).rstrip()
+    if not _is_table(source, columns):
+        text = _prose(source)
         check_row_count(text.count("\n"), source.name)
         lines = list(map(str.rstrip, text.split("\n")))
         account = Account(file=source.name, is_shipped=source.is_shipped)

@@ -2,18 +2,31 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from ..messages import GatelabError, _
 
-# \w leaves out accents and the vowel signs of Hebrew, Arabic, Indic scripts and Thai.
-LETTER = r"[\w\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff]"
+# \w leaves out combining marks: accents, and the vowel signs of many scripts.
+MARKS = "".join(c for c in map(chr, range(0x300, 0xAC00)) if unicodedata.category(c)[0] == "M")
+LETTER = rf"[\w{MARKS}]"
 EMOJI = r"[\u2600-\u27bf\U0001f300-\U0001faff]"
 # A word is a run of letters and digits, with any apostrophes inside it ("don't"), or one emoji.
 WORD = re.compile(rf"{LETTER}+(?:'{LETTER}+)*|{EMOJI}")
 # The morpheme analyser slows down on a long line, so it gets about a hundred words at a time.
 PASSAGE = re.compile(r"[^\s\0]{1,500}(?: [^\s\0]{1,500}){0,100}")
+# Thai, Lao, Burmese, Khmer, kana, Hangul and Chinese, where spaces mark no small enough units.
+SYLLABIC = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u318e\u4e00-\u9fff가-힣]")
+
+
+def choose_tokens(texts: Sequence[str], keep_spaced_words: bool = False) -> str:
+    """`char` for a syllabic script, else `word`. Word vectors want words wherever spaces allow."""
+    sample = "".join(text[:2000] for text in texts[:: 1 + len(texts) // 500])
+    letters = sum(map(str.isalpha, sample))
+    if keep_spaced_words and 8 * sample.count(" ") > letters:
+        return "word"
+    return "char" if 3 * len(SYLLABIC.findall(sample)) > letters else "word"
 
 
 def fold(text: str) -> str:
