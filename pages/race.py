@@ -1,7 +1,5 @@
 """Race three cells on a task that needs a long memory, and see why one forgets."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from gatelab.engine.messages import _
@@ -28,11 +26,6 @@ def board(scene: Scene) -> Html:
 
 
 def distance_slider() -> None:
-    def moved() -> None:
-        choice = sidebar.state.choice
-        changes = choice.changes | {"length": st.session_state["race.distance"]}
-        sidebar.state.choice = replace(choice, changes=changes)
-
     length = sidebar.value("length")  # a link may lie outside the slider's usual range
     keep_in_step("race.distance", length)
     st.sidebar.slider(
@@ -41,7 +34,7 @@ def distance_slider() -> None:
         max(FARTHEST, length),
         key="race.distance",
         help=_("The length of each sequence: how long the first input must be remembered."),
-        on_change=moved,
+        on_change=lambda: sidebar.state.change({"length": st.session_state["race.distance"]}),
     )
 
 

@@ -63,7 +63,8 @@ def compare_switch() -> None:
             key: value for key, value in sidebar.state.choice.changes.items() if key != RIVAL
         }
         if st.session_state["text.compare"]:
-            changes[RIVAL], sidebar.state.view["tab"] = "word2vec", "embeddings"
+            changes[RIVAL] = "word2vec"
+            sidebar.state.actions.append({"tab": "embeddings"})
         sidebar.state.choice = replace(sidebar.state.choice, changes=changes)
 
     keep_in_step("text.compare", RIVAL in sidebar.state.choice.changes)
@@ -79,7 +80,7 @@ sidebar = Sidebar("text")
 before = sidebar.state.choice
 sidebar.files(test=True, paste=sidebar.preset.name in ("names", "shakespeare"))
 if sidebar.state.choice is not before:  # a new file: show how it was read
-    sidebar.state.view["tab"] = "data"
+    sidebar.state.actions.append({"tab": "data"})
 sidebar.settings(*["columns"] if sidebar.state.choice.has_own_data else ["corpus", "language"])
 sidebar.settings("cell", "hidden", "embeddings")
 compares = sidebar.preset.uses("embeddings")

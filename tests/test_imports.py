@@ -1,38 +1,44 @@
-"""Imports run one way: pages -> ui -> engine, and cli -> ui or engine."""
+"""What the source imports. `.ci/layers` checks which way its own imports run."""
 
 import ast
+import re
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 
 from support.harness import ROOT
 
-FORBIDDEN = {
-    "engine": ("gatelab", "streamlit", "plotly", "torch", "scipy", "numba", "jax"),
-    "ui": ("gatelab.pages", "gatelab.cli"),
-    "ui/charts": ("streamlit", "gatelab.ui.live", "gatelab.ui.panels", "gatelab.ui.server"),
-    "ui/panels": ("streamlit",),
-    "pages": ("gatelab.cli",),
-    "cli": ("gatelab.pages",),
-}
+OPTIONAL = {"distributed": "dask", "mecab": "python-mecab-ko"}  # they may not be installed
 
 
 def imports_of(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            yield node.module.partition(".")[0]
 
 
-@pytest.mark.parametrize("folder", FORBIDDEN)
-def test_imports_run_one_way(folder):
-    found = [
-        (path.name, name) for path in (ROOT / folder).rglob("*.py") for name in imports_of(path)
-    ]
-    assert found
-    assert not [pair for pair in found if pair[1].startswith(FORBIDDEN[folder])]
+def plain_name(requirement):
+    return re.match(r"[\w-]*", requirement)[0].lower().replace("_", "-")
+
+
+@pytest.mark.parametrize(
+    "source", ["app.py", "cli/*.py", "engine/**/*.py", "pages/*.py", "ui/**/*.py"]
+)
+def test_every_library_that_is_imported_is_declared(source):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    listed = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    listed += [line for extra in project["optional-dependencies"].values() for line in extra]
+    imported = {name for path in ROOT.glob(source) for name in imports_of(path)}
+    providers = packages_distributions() | {name: [of] for name, of in OPTIONAL.items()}
+    libraries = imported - sys.stdlib_module_names - {"gatelab"}
+    assert libraries
+    needed = {plain_name(providers.get(name, [name])[0]) for name in libraries}
+    assert needed - set(map(plain_name, listed)) == set()
 
 
 def test_the_engine_imports_by_its_bare_name_and_without_slow_libraries():

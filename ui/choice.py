@@ -8,6 +8,11 @@ from gatelab.engine.learning import Task
 from gatelab.engine.presets import PRESETS
 from gatelab.engine.run import Run
 
+MAX_VIEW_KEYS = 40
+MAX_VIEW_TEXT = 20_000
+
+View = dict[str, str | int | float | bool]  # what the live panel's controls have set
+
 
 @dataclass(frozen=True)
 class Choice:

@@ -8,10 +8,9 @@ from urllib.parse import urlencode
 
 from gatelab.engine.messages import GatelabError, _, listing, shorten
 from gatelab.engine.presets import PRESETS
-from gatelab.ui.choice import Choice
-from gatelab.ui.server.viewers import MAX_VIEW_KEYS, MAX_VIEW_TEXT, View, Viewer
+from gatelab.ui.choice import MAX_VIEW_KEYS, MAX_VIEW_TEXT, Choice, View
 
-SESSION_OPTIONS = ("hide", "projector", "lesson")  # they stay in the address from page to page
+SESSION_OPTIONS = ("hide", "projector", "lesson", "done")  # in the address from page to page
 OPTIONS = (*SESSION_OPTIONS, "lang", "own")
 GROUPS = ("1", "2", "3")  # the contestants of a race
 VIEW = "view."
@@ -29,10 +28,6 @@ def address(choice: Choice, view: View, options: Mapping[str, str]) -> str:
     own = {"own": "1"} if choice.has_own_data else {}
     viewed = {VIEW + key: value for key, value in view.items()}
     return urlencode({"preset": choice.preset, **changes, **own, **options, **viewed}, safe=",@:")
-
-
-def viewer_address(viewer: Viewer) -> str:
-    return address(viewer.choice, viewer.view, viewer.options)
 
 
 def as_text(value: Any) -> str:

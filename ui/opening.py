@@ -22,13 +22,15 @@ def opening_state(session: Session, page: str, complain: Callable[[object], None
             same_data = viewer.choice.has_own_data == ("own" in options)
             if is_bare or (same_data and _all_settings(viewer.choice) == _all_settings(choice)):
                 REGISTRY.admit(resumed := viewer.copy())
-                return PageState(viewer.choice, resumed.token, view, clean_view=not is_bare)
+                return PageState(
+                    viewer.choice, resumed.token, [view if is_bare else {"view": view}]
+                )
     except GatelabError as error:
         complain(_("This link is damaged, so the page opens as usual. {why}", why=error))
         return PageState(plain)
     if "own" in options:
         complain(_("This link was made with a file, which links do not carry. Upload it."))
-    return PageState(plain if is_bare else choice, view=view)
+    return PageState(plain if is_bare else choice, actions=[{"view": view}])
 
 
 def plain_choice(name: str, language: str) -> Choice:

@@ -2,20 +2,19 @@
 
 import json
 
-from gatelab.engine.messages import _, listing, reader_language
+from gatelab.engine.messages import _, listing
 from gatelab.ui.link import as_text
 from gatelab.ui.live.assets import PLOTLY_JS, static
-from gatelab.ui.live.frames import BOARD, draw
+from gatelab.ui.live.drawing import BOARD, draw
 from gatelab.ui.live.html import Html, join, say, table, tag
-from gatelab.ui.live.scene import Scene
 from gatelab.ui.reproduce import command_line
+from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
 
 
 def report(viewer: Viewer) -> bytes:
-    reader_language.set(viewer.language)
-    scene = Scene(viewer, in_report=True)
-    parts = draw(viewer.board, scene, viewer.language)
+    scene = REGISTRY.scene(viewer, in_report=True)
+    parts = draw(viewer.board, scene)
     board = Html(json.loads(parts.pop(BOARD).json))
     figures = ",".join(f"{json.dumps(name)}:{part.json.decode()}" for name, part in parts.items())
     figures = figures.replace("<", "\\u003c")  # so that no text can end the script

@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import streamlit as st
 
@@ -12,20 +13,22 @@ from gatelab.ui.choice import Choice
 from gatelab.ui.link import SESSION_OPTIONS
 from gatelab.ui.server.gateway import COOKIE
 from gatelab.ui.server.registry import REGISTRY
-from gatelab.ui.server.viewers import Browser, View, Viewer
+from gatelab.ui.server.viewers import Browser, Viewer
 
 
 @dataclass
 class PageState:
     choice: Choice
     token: str = ""  # of its viewer. Only the registry holds viewers, so that it can free them.
-    view: View = field(default_factory=dict)  # to put on the viewer, once
-    clean_view: bool = False  # whether that replaces the viewer's view, or adds to it
+    actions: list[dict[str, Any]] = field(default_factory=list)  # for that viewer, once
     loaded: Run | None = None  # to give a viewer, once
 
     @property
     def viewer(self) -> Viewer | None:
         return REGISTRY.viewers.get(self.token)
+
+    def change(self, changes: dict[str, Any]) -> None:
+        self.choice = replace(self.choice, changes=self.choice.changes | changes)
 
 
 @dataclass

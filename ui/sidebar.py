@@ -1,7 +1,6 @@
-"""The sidebar: a page's sidebar, and the viewer that its choices lead to."""
+"""A page's sidebar, and the viewer that its choices lead to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,7 +17,7 @@ from gatelab.ui.live.controls import Panel
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.opening import opening_state, plain_choice
 from gatelab.ui.server.jobs import Job
-from gatelab.ui.server.registry import REGISTRY, carry_over
+from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
 from gatelab.ui.session import no_markdown, session
 from gatelab.ui.widgets import keep_in_step, setting_widget
@@ -63,7 +62,7 @@ class Sidebar:
 
         def submit() -> None:
             self._read_widgets(*shown)
-            self.state.view["tab"] = tab
+            self.state.actions.append({"tab": tab})
 
         if shown := self._shown(names):
             with st.form(self._key("form"), border=False):
@@ -93,8 +92,9 @@ class Sidebar:
 
     def show(self, board: Panel, plan: Plan | None = None) -> None:
         """The live panel. Where the choice is refused, the run in hand stays."""
+        board = with_lesson(board)
         try:
-            self._take_viewer(board, plan)
+            self._open_viewer(board, plan)
         except GatelabError as error:
             self.complain(error)
             if self.state.viewer is None:
@@ -102,17 +102,16 @@ class Sidebar:
             else:
                 self.messages.button(_("Undo, and go on with the run in hand"), on_click=self._undo)
         if viewer := self.state.viewer:
-            viewer.board, viewer.language = with_lesson(board), self.session.language
-            viewer.view = ({} if self.state.clean_view else viewer.view) | self.state.view
-            self.state.view, self.state.clean_view = {}, False
             sharing.sidebar_foot(self.state, viewer, self.complain)
-            viewer.options = dict(self.session.options)
-            follow(mount(viewer))
+            language, options = self.session.language, dict(self.session.options)
+            actions, self.state.actions = self.state.actions, []
+            REGISTRY.update(viewer, actions, board=board, language=language, options=options)
+            follow(mount(viewer.token, language, options))
 
     def complain(self, message: object) -> None:
         self.messages.error(no_markdown(message))
 
-    def _take_viewer(self, board: Panel, plan: Plan | None) -> None:
+    def _open_viewer(self, board: Panel, plan: Plan | None) -> None:
         state, browser, old = self.state, self.session.browser, self.state.viewer
         choice, loaded, state.loaded = state.choice, state.loaded, None
         if old and old.choice == choice and not loaded:
@@ -126,14 +125,12 @@ class Sidebar:
             )
         jobs, extras = made[: len(main)], made[len(main) :]
         if old and (old.jobs, old.extras) == (jobs, extras):
-            old.choice = choice
+            REGISTRY.update(old, [], choice=choice)
             return
         viewer = Viewer(browser, self.page, choice, jobs, extras, board)
-        if old:
-            carry_over(old, viewer)
-        if loaded:
-            viewer.go_to(viewer.ready)
         REGISTRY.admit(viewer, old)
+        if loaded:
+            REGISTRY.update(viewer, [{"place": viewer.ready}], furthest=viewer.ready)
         state.token = viewer.token
 
     def _undo(self) -> None:
@@ -145,7 +142,7 @@ class Sidebar:
         if self.state.choice != Choice(self.preset.name):
             self.state.choice = Choice(self.preset.name)
             try:
-                self._take_viewer(board, plan)
+                self._open_viewer(board, plan)
             except GatelabError as error:
                 self.complain(error)
 
@@ -175,6 +172,4 @@ class Sidebar:
         return f"{self.page}.{self.session.language}.{key}"
 
     def _read_widgets(self, *keys: str) -> None:
-        changes = {key: st.session_state[self._key(key)] for key in keys}
-        choice = self.state.choice
-        self.state.choice = replace(choice, changes=choice.changes | changes)
+        self.state.change({key: st.session_state[self._key(key)] for key in keys})

@@ -8,8 +8,7 @@ from contextvars import copy_context
 
 from streamlit.testing.v1 import AppTest
 
-from gatelab.ui.live.frames import BOARD, draw
-from gatelab.ui.live.scene import Scene
+from gatelab.ui.live.drawing import BOARD, draw
 from gatelab.ui.navigation import page_file, page_of
 from gatelab.ui.server.registry import REGISTRY
 
@@ -40,9 +39,9 @@ def viewer_for(preset, trained=True, page=None, **query):
 
 class Frame:
     def __init__(self, viewer, every_tab=False, language="en", **view):
-        viewer.view = view
-        scene = Scene(viewer, in_report=every_tab)
-        parts = copy_context().run(draw, viewer.board, scene, language)  # keeps our own language
+        viewer.view, viewer.language = view, language
+        scene = viewer.scene(in_report=every_tab)
+        parts = copy_context().run(draw, viewer.board, scene)  # keeps our own language
         self.figures = {name: json.loads(part.json) for name, part in parts.items()}
         self.html = self.figures.pop(BOARD)
         self.text = html.unescape(re.sub(r"<[^>]*>", "", self.html))

@@ -12,7 +12,7 @@ from gatelab.ui.lessons.banner import facts_of
 from gatelab.ui.lessons.facts import FACTS, SYMBOLS, Facts
 from gatelab.ui.lessons.files import SHIPPED, find_place, read_lesson, said
 from gatelab.ui.link import address
-from gatelab.ui.live.scene import Scene
+from gatelab.ui.live.html import Html
 from support.boards import Frame, open_page, viewer_for
 from support.harness import ROOT
 
@@ -44,7 +44,8 @@ def viewer_at(where, language="en", train=None, **changes):
 
 def strip_of(viewer, language="en", **view):
     frame = Frame(viewer, language=language, **(viewer.view | view))
-    return re.sub("<[^>]*>", "", re.search('class="strip lesson">(.*?)</div>', frame.html)[1])
+    strip = re.search('class="strip lesson">(.*?)</div>', frame.html)[1]
+    return Html(strip).striptags()
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def own_lesson(tmp_path, monkeypatch):
 def test_the_run_bears_out_the_expected_answer_and_no_other(where, language):
     step = find_place(where).step
     viewer = viewer_at(f"{where}.{step.expected}", language)
-    facts = facts_of(Scene(viewer), step)
+    facts = facts_of(viewer.scene(), step)
     holding = [k for k, answer in enumerate(step.answers, 1) if answer.holds(facts)]
     assert holding == [step.expected], step.measured["en"].format_map(facts)
 
@@ -125,7 +126,7 @@ def test_switching_language_keeps_the_sentence_of_the_run():
 def test_facts_are_the_engines_own_numbers():
     viewer = viewer_at("4-gates-and-belt.1.1", train=True)
     viewer.view = {"input": "I like apples then I hate durian", "step": 3, "unit": 2}
-    facts, reading = Facts(Scene(viewer)), viewer.jobs[0].run.inspect(viewer.view["input"])
+    facts, reading = Facts(viewer.scene()), viewer.jobs[0].run.inspect(viewer.view["input"])
     gate = reading.layers[0].i
     assert (facts["i"], facts["i_highest"]) == pytest.approx((gate[2, 1], gate[2].max()))
     assert facts["probability2"] == pytest.approx(reading.output["durian"])

@@ -1,4 +1,4 @@
-"""Seats, jobs and real workers, without a browser."""
+"""Viewers, jobs and real workers, without a browser."""
 
 import gc
 import io
@@ -14,8 +14,9 @@ from gatelab.engine.data.source import Source
 from gatelab.engine.saving import from_bytes, to_bytes
 from gatelab.ui.choice import Choice
 from gatelab.ui.server import jobs, worker
-from gatelab.ui.server.registry import RunRegistry, carry_over
+from gatelab.ui.server.registry import REGISTRY, RunRegistry
 from gatelab.ui.server.viewers import Viewer
+from support.boards import open_page
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def registry():
     assert all(worker.process.poll() is not None for worker in workers)
 
 
-def sit(registry, name, preset="sum-threshold", data=None, instead_of=None, **changes):
+def join(registry, name, preset="sum-threshold", data=None, instead_of=None, **changes):
     browser, choice = registry.browser(name), Choice(preset, changes, data)
     viewer = Viewer(
         browser,
@@ -57,14 +58,14 @@ def train(registry, viewer):
 
 
 def test_a_worker_gives_the_same_run_as_python(registry):
-    run = wait(registry, train(registry, sit(registry, "a", steps=300, seed=4))).jobs[0].run
+    run = wait(registry, train(registry, join(registry, "a", steps=300, seed=4))).jobs[0].run
     alone = engine.train("sum-threshold", steps=300, seed=4)
     assert run.history == alone.history
     assert np.array_equal(run.learner.state, alone.learner.state)
 
 
 def test_step_pause_rewind_and_reset(registry):
-    viewer = sit(registry, "a", steps=300)
+    viewer = join(registry, "a", steps=300)
     registry.act(viewer, [{"do": "step"}] * 3)
     assert wait(registry, viewer).jobs[0].run.history[viewer.place].step == 3
     registry.act(viewer, [{"place": 50}])
@@ -78,7 +79,7 @@ def test_step_pause_rewind_and_reset(registry):
 
 
 def test_equal_runs_are_computed_once_and_each_viewer_keeps_a_place(registry):
-    first, second = sit(registry, "a", steps=200), sit(registry, "b", steps=200)
+    first, second = join(registry, "a", steps=200), join(registry, "b", steps=200)
     assert first.jobs == second.jobs
     wait(registry, train(registry, first))
     registry.act(second, [])
@@ -89,7 +90,7 @@ def test_equal_runs_are_computed_once_and_each_viewer_keeps_a_place(registry):
 
 def test_equal_uploads_of_two_browsers_are_never_shared(registry):
     names = Source("names.txt", "\n".join(f"name{k}" for k in range(200)).encode())
-    first, second = (sit(registry, name, "names", names) for name in "ab")
+    first, second = (join(registry, name, "names", names) for name in "ab")
     assert first.jobs[0].run.task is not second.jobs[0].run.task
 
 
@@ -97,7 +98,7 @@ def test_equal_uploads_of_two_browsers_are_never_shared(registry):
 def test_a_run_outlives_its_worker_and_comes_out_the_same(registry, hidden):
     settings = {"hidden": hidden, "steps": 4000 if hidden == 4 else 400}
     viewer = wait(
-        registry, train(registry, sit(registry, "a", **settings)), lambda viewer: viewer.place > 20
+        registry, train(registry, join(registry, "a", **settings)), lambda viewer: viewer.place > 20
     )
     doomed = registry.pool.workers[0]
     assert not viewer.jobs[0].over
@@ -108,24 +109,24 @@ def test_a_run_outlives_its_worker_and_comes_out_the_same(registry, hidden):
 
 
 def test_a_long_run_does_not_hold_up_a_short_one(registry):
-    long = train(registry, sit(registry, "a", hidden=128, length=30, steps=200_000))
+    long = train(registry, join(registry, "a", hidden=128, length=30, steps=200_000))
     wait(registry, long, lambda viewer: viewer.place > 0)
-    assert wait(registry, train(registry, sit(registry, "b", steps=300))).at_end
+    assert wait(registry, train(registry, join(registry, "b", steps=300))).at_end
     assert not long.jobs[0].over
 
 
 def test_at_the_cap_a_new_run_is_refused_and_the_others_go_on(registry):
-    first = sit(registry, "a", steps=200)
+    first = join(registry, "a", steps=200)
     registry.memory_bytes = registry.pool.bytes_for(set(first.jobs)) * 1.5
     with pytest.raises(engine.GatelabError, match="server is full"):
-        sit(registry, "b", steps=200, seed=1)
-    assert sit(registry, "c", steps=200).jobs == first.jobs, "an equal run takes no more memory"
+        join(registry, "b", steps=200, seed=1)
+    assert join(registry, "c", steps=200).jobs == first.jobs, "an equal run takes no more memory"
     assert wait(registry, train(registry, first)).at_end
 
 
 def test_abandoned_runs_are_freed(registry):
-    viewer = wait(registry, train(registry, sit(registry, "a", steps=100)))
-    job, kept = weakref.ref(viewer.jobs[0]), sit(registry, "b", seed=1)
+    viewer = wait(registry, train(registry, join(registry, "a", steps=100)))
+    job, kept = weakref.ref(viewer.jobs[0]), join(registry, "b", seed=1)
     viewer.seen = viewer.browser.seen = time.monotonic() - 601
     del viewer
     registry.free_abandoned()
@@ -136,18 +137,17 @@ def test_abandoned_runs_are_freed(registry):
 
 
 def test_a_change_leaves_the_curve_as_far_as_it_was_seen_as_the_last_run(registry):
-    old = sit(registry, "a", steps=200)
+    old = join(registry, "a", steps=200)
     registry.act(old, [{"do": "step"}, {"do": "step"}, {"unit": 2}])
     wait(registry, old)
-    new = sit(registry, "a", steps=200, hidden=8, instead_of=old)
-    carry_over(old, new)
+    new = join(registry, "a", steps=200, hidden=8, instead_of=old)
     assert [record.step for record in new.last_run.history] == [0, 1, 2]
     assert (new.place, new.view) == (0, {"unit": 2})
     assert old.token not in registry.viewers
 
 
 def test_a_download_holds_the_run_at_the_viewers_place(registry):
-    viewer = wait(registry, train(registry, sit(registry, "a", steps=300)))
+    viewer = wait(registry, train(registry, join(registry, "a", steps=300)))
     job = viewer.jobs[0]
     loaded = from_bytes(Source("run", to_bytes(job.run_at(30))))
     assert loaded.history == job.run.history[:31]
@@ -156,7 +156,7 @@ def test_a_download_holds_the_run_at_the_viewers_place(registry):
 
 def test_a_long_run_is_saved_from_its_checkpoint_and_not_trained_again(registry, monkeypatch):
     monkeypatch.setattr(jobs, "REPLAY_SECONDS", 0)
-    job = wait(registry, train(registry, sit(registry, "a", steps=300))).jobs[0]
+    job = wait(registry, train(registry, join(registry, "a", steps=300))).jobs[0]
     assert from_bytes(Source("run", to_bytes(job.run_at(30)))).history == job.run.history
 
 
@@ -175,7 +175,7 @@ def test_runs_that_give_up_their_working_memory_come_out_the_same(monkeypatch):
 
 
 def test_the_latest_browsers_keep_their_runs_however_long_they_are_away(registry):
-    first, second = sit(registry, "a"), sit(registry, "b")
+    first, second = join(registry, "a"), join(registry, "b")
     registry.free_abandoned(0, spare=1)
     assert (first.token in registry.viewers, second.token in registry.viewers) == (False, True)
 
@@ -209,3 +209,18 @@ def test_a_loaded_run_on_a_file_asks_for_it_even_under_a_shipped_name(registry):
     assert choice.has_own_data
     with pytest.raises(engine.GatelabError, match="Upload it"):
         registry.prepare(registry.browser("a"), choice, [choice.settings()], None)
+
+
+def test_a_viewer_changes_only_under_the_registrys_lock(monkeypatch):
+    def checked(viewer, name, value):
+        if vars(viewer).get("token") in REGISTRY.viewers:
+            REGISTRY.lock.notify(0)  # raises unless this thread holds it
+            changed.add(name)
+        object.__setattr__(viewer, name, value)
+
+    changed = set()
+    monkeypatch.setattr(Viewer, "__setattr__", checked)
+    app = open_page("train", preset="one-sample", **{"view.unit": 2})
+    app.sidebar.number_input[0].set_value(3).run()
+    assert not app.exception
+    assert {"view", "board", "options", "place"} <= changed

@@ -1,6 +1,6 @@
 """The lesson's strip above a real page: the prediction, and then what the run did."""
 
-from copy import copy
+from dataclasses import replace
 
 from gatelab.engine.messages import _
 from gatelab.ui.lessons.facts import Facts
@@ -31,13 +31,8 @@ def banner(scene: Scene) -> Html | None:
 
 def facts_of(scene: Scene, step: Step) -> Facts:
     """Of the learner's run, but as the step asks about it, wherever they have clicked since."""
-    asked = copy(scene)
-    asked.view = step.opens(scene.settings.language).view
-    if not step.train:
-        asked.place, asked.at_end = 0, False
-        for cached in ("history", "network"):
-            vars(asked).pop(cached, None)
-    return Facts(asked)
+    asked = replace(scene, view=step.opens(scene.settings.language).view)
+    return Facts(asked if step.train else replace(asked, place=0, at_end=False))
 
 
 def _reveal(scene: Scene, place: Place) -> Html:

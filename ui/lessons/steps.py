@@ -12,16 +12,15 @@ def open_step(place: Place) -> None:
     choice, view, _options = place.step.opens()
     page = page_of(choice.preset)
     state = session().pages.setdefault(page, PageState(choice))
-    state.choice, state.view, state.clean_view = choice, view, True
-    if state.viewer and not place.step.train:
-        state.viewer.go_to(0)
+    state.choice = choice
+    state.actions.append({"view": view} if place.step.train else {"view": view, "place": 0})
     session().options["lesson"] = str(place)
     st.switch_page(page_file(page))
 
 
 def finished() -> set[str]:
-    """The names of the lessons that this tab has taken to their end."""
-    return st.session_state.setdefault("finished lessons", set())
+    """The names of the lessons that were taken to their end. The address keeps them."""
+    return set(filter(None, session().options.get("done", "").split(",")))
 
 
 def follow(asked: str | None) -> None:
@@ -33,7 +32,7 @@ def follow(asked: str | None) -> None:
     if asked == "leave":
         st.rerun()
     if place and place.is_last:
-        finished().add(place.name)
+        options["done"] = ",".join(sorted({*finished(), place.name}))
     elif place:
         options["lesson"] = str(Place(place.name, place.lesson, place.number + 1))
     st.switch_page(page_file("lessons"))

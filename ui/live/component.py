@@ -6,7 +6,6 @@ import streamlit as st
 
 from gatelab.engine.messages import _
 from gatelab.ui.live.assets import static
-from gatelab.ui.server.viewers import Viewer
 
 
 @cache
@@ -14,16 +13,16 @@ def _sources() -> tuple[str, str]:
     return static("charts.js", "morph.js", "controls.js", "live.js"), static("live.css")
 
 
-def mount(viewer: Viewer) -> str | None:
+def mount(token: str, language: str, options: dict[str, str]) -> str | None:
     """Returns what a button in the panel asked of the page, if one did."""
     js, css = _sources()
     component = st.components.v2.component("gatelab", js=js, css=css, isolate_styles=False)
     base = st.get_option("server.baseUrlPath").strip("/")
     data = {
         "routes": f"/{base}/_gatelab/" if base else "/_gatelab/",
-        "token": viewer.token,
-        "language": viewer.language,
-        "options": viewer.options,  # a change in this data makes the panel ask for a frame
+        "token": token,
+        "language": language,
+        "options": options,  # a change in this data makes the panel ask for a frame
         "labels": {
             "save": _("Save as a picture"),
             "offline": _("The server does not answer. Trying again…"),

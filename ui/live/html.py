@@ -1,14 +1,11 @@
 """HTML from Python. Any string that did not come from `tag` is escaped, so text stays text."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import Any
 
+from markupsafe import Markup, escape
 
-class Html(str):
-    """Markup that is safe to put in a page."""
-
-    __slots__ = ()
+Html = Markup  # safe to put in a page
 
 
 def join(*children: Any) -> Html:
@@ -82,8 +79,6 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Html:
 
 
 def _markup(child: Any) -> str:
-    if isinstance(child, Html):
-        return child
     if isinstance(child, list | tuple):
         return join(*child)
-    return "" if child is None or child is False else escape(str(child), quote=False)
+    return "" if child is None or child is False else escape(child)

@@ -1,52 +1,55 @@
 """A scene: all that one frame is drawn from. Equal scenes give equal frames."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+import threading
+from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from cachetools import cached
 
 from gatelab.engine.learning import Array
-from gatelab.engine.messages import reader_language
 from gatelab.engine.recurrent.network import Network
 from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.style import Figure
+from gatelab.ui.choice import View
 from gatelab.ui.live.html import Html, tag
-from gatelab.ui.server.viewers import Viewer
 
 T = TypeVar("T")
 _background = ThreadPoolExecutor(2, "slow-panel")
+_memo_lock = threading.Lock()
 
 
+class Result(NamedTuple):
+    settings: Any
+    score: float
+
+
+@dataclass(eq=False)
 class Scene:
-    def __init__(self, viewer: Viewer, in_report: bool = False) -> None:
-        self.in_report = in_report
-        self.runs: list[Run] = [job.run for job in viewer.jobs]
+    runs: list[Run]
+    place: int  # the record on show
+    at_end: bool
+    playing: bool
+    view: View
+    options: dict[str, str]
+    language: str
+    last_run: list[Record]
+    results: tuple[Result, ...]  # of a race, past and present
+    memo: MutableMapping[Hashable, Any]  # what panels have worked out about the first run
+    in_report: bool = False
+
+    def __post_init__(self) -> None:
         self.run = self.runs[0]
         self.task: Any = self.run.task
         self.learner: Any = self.run.learner
         self.settings: Any = self.run.settings
-        self.place, self.view, self.options = viewer.place, dict(viewer.view), dict(viewer.options)
-        self.last_run = viewer.last_run.history if viewer.last_run else []
-        self.at_end, self.playing = viewer.at_end, viewer.playing
-        self.results = (
-            viewer.results() if len(viewer.jobs) > 1 else ()
-        )  # of a race, past and present
         self.figures: dict[str, Figure] = {}
         self.waiting = False  # for a slow panel
-        self._memo = viewer.jobs[0].memo
-        self.key = (
-            viewer.page,
-            viewer.language,
-            tuple(job.number for job in viewer.jobs + viewer.extras),
-            (self.place, self.at_end, self.playing, self.results),
-            viewer.last_run and (viewer.last_run.job, len(viewer.last_run.history)),
-            tuple(sorted(self.view.items())),
-            tuple(self.options.items()),
-        )
 
     # The run at the viewer's place
 
@@ -103,11 +106,7 @@ class Scene:
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute once for this run. The key must hold all else that the result depends on."""
-        key = (key, reader_language.get())
-        if (found := self._memo.get(key)) is None:
-            found = (compute(),)
-            self._memo.put(key, found)
-        return found[0]
+        return cached(self.memo, lambda: (key, self.language), _memo_lock)(compute)()
 
     def later(self, key: Hashable, compute: Callable[[], T]) -> T | None:
         """Like `remember`, for slow work: None until it is done, and the page goes on answering."""

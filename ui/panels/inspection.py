@@ -11,10 +11,10 @@ from gatelab.engine.recurrent.network import Network
 from gatelab.engine.recurrent.reading import LayerTrace, Reading, checked_input, read
 from gatelab.engine.recurrent.shapes import Reader
 from gatelab.engine.recurrent.trace import Force
+from gatelab.ui.choice import MAX_VIEW_TEXT
 from gatelab.ui.live.controls import number_box, play_button, select, text_box
 from gatelab.ui.live.html import Html, join, warning
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.server.viewers import MAX_VIEW_TEXT
 
 PLAY_SECONDS = 8  # at most, for the whole belt
 

@@ -5,57 +5,50 @@ import importlib
 import os
 import secrets
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, ValidationError
 from starlette.datastructures import MutableHeaders
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import FileResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gatelab.engine.threads import one_thread
 from gatelab.ui.live.assets import PLOTLY_JS
-from gatelab.ui.live.frames import answer
 from gatelab.ui.server.registry import REGISTRY
 
 COOKIE = "gatelab"
-MAX_CALL_BYTES = 500_000
 MAX_WORKERS = 4
 SPARED_BROWSERS = 3  # so that someone who works alone can shut the lid and lose nothing
 
-
-class Call(BaseModel):
-    """What the component sends: the clicks since its last call, and what it has on screen."""
-
-    token: str
-    actions: list[dict[str, Any]] = Field([], max_length=200)
-    have: dict[str, int] = {}
+Route = Callable[[Request], Awaitable[Response]]
 
 
 class Gateway:
     """Stands before Streamlit, whose own middleware would cost more than a frame does."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, routes: Mapping[str, Route]) -> None:
+        """A route named "frame" answers at `_gatelab/frame`, and at any path below that."""
+        self.app, self.routes = app, routes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope.get("path", "")
+        name = scope.get("path", "").partition("/_gatelab/")[2].partition("/")[0]
         _send_at_once(receive)
         if scope["type"] == "websocket" and _is_foreign(HTTPConnection(scope)):
             # Streamlit would look up this machine's public address before it refused.
             await send({"type": "websocket.close", "code": 1008})
         elif scope["type"] != "http":
             await self.app(scope, receive, send)
-        elif path.endswith("/_gatelab/frame"):
-            await (await _frame(Request(scope, receive)))(scope, receive, send)
-        elif path.endswith("/_gatelab/plotly.js"):
-            cached = {"Cache-Control": "max-age=86400"}
-            await FileResponse(PLOTLY_JS, 200, cached, "text/javascript")(scope, receive, send)
+        elif route := self.routes.get(name):
+            await (await route(Request(scope, receive)))(scope, receive, send)
         else:
             await self.app(scope, receive, _with_cookie(HTTPConnection(scope), send))
+
+
+async def plotly_js(request: Request) -> Response:
+    return FileResponse(PLOTLY_JS, 200, {"Cache-Control": "max-age=86400"}, "text/javascript")
 
 
 @asynccontextmanager
@@ -76,24 +69,6 @@ async def _tidy() -> None:
     while True:
         await asyncio.sleep(10)
         REGISTRY.free_abandoned(spare=SPARED_BROWSERS)
-
-
-async def _frame(request: Request) -> Response:
-    body = b""
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_CALL_BYTES:
-                return Response(status_code=413)
-        call = Call.model_validate_json(body)
-    except (ValidationError, ClientDisconnect):
-        return Response(status_code=400)
-    viewer = REGISTRY.viewers.get(call.token)
-    if viewer is None:
-        return Response(status_code=410)
-    REGISTRY.act(viewer, call.actions)
-    reply = await answer(viewer, call.have, REGISTRY.frame_seconds())
-    return Response(reply, media_type="application/json")
 
 
 def _send_at_once(receive: Receive) -> None:

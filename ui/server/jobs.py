@@ -5,9 +5,10 @@ from itertools import count
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from cachetools import LRUCache
+
 from gatelab.engine.learning import Array, Task
 from gatelab.engine.run import Progress, Record, Run
-from gatelab.ui.live.memo import Memo
 
 REPLAY_SECONDS = 5
 
@@ -36,7 +37,7 @@ class Job:
         self.served = 0.0  # seconds on the pool's clock; the least served goes next
         self.crashes = 0
         self._changing = threading.Lock()
-        self.memo = Memo(24)  # what panels have worked out about it
+        self.memo: LRUCache = LRUCache(24)  # what panels have worked out about it
         self.task_key = _task_keys.setdefault(run.task, self.number)
         self.task_bytes = sum(array.nbytes for array in run.task.pack()[1].values())
 

@@ -1,4 +1,7 @@
-"""Everyone who is using the app, their runs, and the memory that those may take."""
+"""Everyone who is using the app, their runs, and the memory that those may take.
+
+The registry owns the viewers. Scripts, routes and workers' threads all change them through it.
+"""
 
 import os
 import threading
@@ -8,11 +11,14 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
+from cachetools import cachedmethod
+
 from gatelab.engine.learning import Task
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.presets import PRESETS, Preset
 from gatelab.engine.run import Run
 from gatelab.ui.choice import Choice
+from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.pool import Pool
@@ -30,14 +36,11 @@ class RunRegistry:
         self.browsers: dict[str, Browser] = {}
         self.viewers: dict[str, Viewer] = {}
         self.memory_bytes = float(os.environ.get("GATELAB_MEMORY_MB", MEMORY_MB)) * 1e6
-        self.pool = Pool(self.jobs, self.lock)
         self._jobs: list[Job] = []
+        self.pool = Pool(lambda: self._jobs, self.lock)
         # Tasks and jobs live as long as some viewer uses them, and equal ones are made once.
         self._made: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-        self._making: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-
-    def jobs(self) -> list[Job]:
-        return self._jobs
+        self._making = threading.Condition()
 
     def browser(self, name: str) -> Browser:
         with self.lock:
@@ -64,10 +67,23 @@ class RunRegistry:
             self._make_room(viewer.choice, viewer.jobs + viewer.extras, instead_of)
             browser = viewer.browser = self.browser(viewer.browser.name)
             others = browser.viewers_on(viewer.page)
+            if instead_of:
+                _carry_over(instead_of, viewer)
             browser.viewers.append(viewer)
             self.viewers[viewer.token] = viewer
             viewer.post_wishes()
             self._release([instead_of] if instead_of else others[VIEWERS_A_PAGE - 1 :])
+
+    def update(self, viewer: Viewer, actions: Sequence[dict[str, Any]], **fields: Any) -> None:
+        """What a page's script has decided."""
+        with self.lock:
+            for name, value in fields.items():
+                setattr(viewer, name, value)
+            self.act(viewer, actions)
+
+    def scene(self, viewer: Viewer, in_report: bool = False) -> Scene:
+        with self.lock:
+            return viewer.scene(in_report)
 
     def act(self, viewer: Viewer, actions: Sequence[dict[str, Any]]) -> None:
         with self.lock:
@@ -144,21 +160,16 @@ class RunRegistry:
         key = (preset.task, settings.seed, data_values(preset.task, settings), *files)
         return self._once(key, lambda: preset.make_task(settings, choice.data, choice.test))
 
+    @cachedmethod(lambda self: self._made, lambda _self, key, make: key, None, lambda s: s._making)
     def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
-        with self.lock:
-            turn = self._making.setdefault(key, threading.Semaphore())
-        with turn:
-            made = self._made.get(key)
-            if made is None:
-                made = self._made[key] = make()
-            return made
+        return make()
 
 
 def data_values(task: Task | type[Task], settings: Any) -> tuple[Any, ...]:
     return tuple(getattr(settings, name) for name in task.data_settings)
 
 
-def carry_over(old: Viewer, new: Viewer) -> None:
+def _carry_over(old: Viewer, new: Viewer) -> None:
     """A changed setting starts a fresh run, but the view and the last curve stay."""
     before, after = old.jobs[0].run, new.jobs[0].run
     new.pace = old.pace

@@ -1,20 +1,21 @@
-"""A viewer: one viewer's place in a page's runs, and what they are looking at."""
+"""A viewer: one tab's place in a page's runs, and what it is looking at.
+
+Only the registry changes a viewer, and only under its lock.
+"""
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from gatelab.engine.run import Record
-from gatelab.ui.choice import Choice
+from gatelab.ui.choice import MAX_VIEW_KEYS, MAX_VIEW_TEXT, Choice, View
+from gatelab.ui.live.controls import Panel
+from gatelab.ui.live.scene import Result, Scene
 from gatelab.ui.server.jobs import Job
 
 PACES = {"slow": 5.0, "normal": 20.0, "full": 1e9}  # snapshots a second
-MAX_VIEW_KEYS = 40
-MAX_VIEW_TEXT = 20_000
-
-View = dict[str, str | int | float | bool]
 
 
 def new_token() -> str:
@@ -28,15 +29,8 @@ class LastRun(NamedTuple):
     history: list[Record]
 
 
-class Result(NamedTuple):
-    settings: Any
-    score: float
-
-
 @dataclass(eq=False)
 class Browser:
-    """One browser."""
-
     name: str
     language: str | None = None
     viewers: list["Viewer"] = field(default_factory=list)
@@ -54,7 +48,7 @@ class Viewer:
     choice: Choice
     jobs: list[Job]  # they advance together
     extras: list[Job]  # these train afterwards, and count only once they have ended
-    board: Callable[[Any], str]
+    board: Panel
     view: View = field(default_factory=dict)
     last_run: LastRun | None = None
     earlier: tuple[Result, ...] = ()  # runs that ended on this page under other settings
@@ -93,6 +87,21 @@ class Viewer:
         """For another tab of the same browser, or for the same tab after a reload."""
         return replace(self, view=dict(self.view), token=new_token(), seen=time.monotonic())
 
+    def scene(self, in_report: bool = False) -> Scene:
+        runs, shown = [job.run for job in self.jobs], (self.place, self.at_end, self.playing)
+        asked = (dict(self.view), self.options, self.language)
+        before = self.last_run.history if self.last_run else []
+        return Scene(runs, *shown, *asked, before, self.results(), self.jobs[0].memo, in_report)
+
+    def scene_key(self) -> Hashable:
+        """Equal for the viewers whose scenes are equal."""
+        return (
+            (self.page, self.language, self.place, self.at_end, self.playing),
+            (*(job.number for job in self.jobs + self.extras), *self.results()),
+            self.last_run and (self.last_run.job, len(self.last_run.history)),
+            (frozenset(self.view.items()), frozenset(self.options.items())),
+        )
+
     def act(self, action: dict[str, Any]) -> None:
         for key, value in action.items():
             if key == "do":
@@ -101,10 +110,12 @@ class Viewer:
                 self.go_to(min(max(value, 0), self.furthest))
             elif key == "pace" and value in tuple(PACES):
                 self.pace = value
-            elif value is None:
-                self.view.pop(key, None)
-            elif isinstance(value, str | int | float) and self._has_room_for(key):
-                self.view[key] = value[:MAX_VIEW_TEXT] if isinstance(value, str) else value
+            elif key == "view" and isinstance(value, dict):
+                self.view = {}
+                for pair in value.items():
+                    self._set(*pair)
+            else:
+                self._set(key, value)
         self.post_wishes()
 
     def go_to(self, place: int) -> None:
@@ -131,7 +142,9 @@ class Viewer:
             job.wanted[self.token] = len(job.run.marks) if self.at_end else 0
 
     def results(self) -> tuple[Result, ...]:
-        """Every run of this page that the viewer has seen end, the present ones included."""
+        """Every run of a race that the viewer has seen end, the present ones included."""
+        if len(self.jobs) == 1:
+            return ()
         seen = [j for j in self.jobs if len(j.run.history) - 1 <= self.furthest]
         ended = [job.run for job in seen + self.extras * (self.furthest > 0) if job.run.ended]
         by_settings = dict(self.earlier) | {run.settings: run.score for run in ended}
@@ -151,8 +164,12 @@ class Viewer:
             self.go_to(0)
             self.furthest = 0
 
-    def _has_room_for(self, key: str) -> bool:
-        return key in self.view or (len(key) < 40 and len(self.view) < MAX_VIEW_KEYS)
+    def _set(self, key: str, value: Any) -> None:
+        has_room = key in self.view or (len(key) < 40 and len(self.view) < MAX_VIEW_KEYS)
+        if value is None:
+            self.view.pop(key, None)
+        elif isinstance(value, str | int | float) and has_room:
+            self.view[key] = value[:MAX_VIEW_TEXT] if isinstance(value, str) else value
 
     def _extras_pending(self) -> bool:
         return any(job.wanted.get(self.token) and not job.over for job in self.extras)
