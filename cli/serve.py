@@ -70,9 +70,7 @@ def names_of(host: str) -> list[str]:
 
     cards = psutil.net_if_addrs().values()
     own = [a.address for card in cards for a in card if a.family == socket.AF_INET]
-    return [address for address in own if not address.startswith(("127.", "169.254."))] + [
-        "localhost"
-    ]
+    return [*(one for one in own if not one.startswith(("127.", "169.254."))), "localhost"]
 
 
 def free_port(host: str, ports: list[int]) -> int:

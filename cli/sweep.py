@@ -1,7 +1,5 @@
 """gatelab sweep: many runs, one table and one chart."""
 
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,6 +33,9 @@ def sweep(
     ] = None,
 ) -> None:
     """Train a grid of settings over several seeds, on all cores."""
+    from rich.console import Console
+    from rich.progress import track
+
     from gatelab.engine import sweep as sweeps
 
     varied = _parse_grid(grid or [])
@@ -46,7 +47,8 @@ def sweep(
     interrupted = begun = False  # an earlier table stays until a run of this sweep has worked
     try:
         with sweeps.cluster(scheduler) if scheduler else sweeps.local_cores(len(trials)) as workers:
-            for row in _with_progress(sweeps.sweep(trials, workers, source), len(trials)):
+            done = sweeps.sweep(trials, workers, source)
+            for row in track(done, _("Runs"), len(trials), console=Console(stderr=True)):
                 rows.append(row)
                 if begun:
                     _append(out, sweeps.csv_lines([row.values()]))
@@ -85,15 +87,6 @@ def _append(out: Path, line: bytes) -> None:
     """Each row is on the disk as soon as it is known, whatever then happens to this process."""
     with writing(out), out.open("ab") as file:
         file.write(line)
-
-
-def _with_progress(rows: Iterator[dict[str, Any]], total: int) -> Iterator[dict[str, Any]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    shown = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*shown, console=Console(file=sys.stderr)) as progress:
-        yield from progress.track(rows, total, description=_("Runs"))
 
 
 def _conclude(rows: list[dict[str, Any]], planned: int, varied: list[str], out: Path) -> None:

@@ -59,9 +59,8 @@ def both_starts(choice: Choice) -> tuple[list[Any], list[Any]]:
 
 def compare_switch() -> None:
     def switched() -> None:
-        changes = {
-            key: value for key, value in sidebar.state.choice.changes.items() if key != RIVAL
-        }
+        changes = dict(sidebar.state.choice.changes)
+        changes.pop(RIVAL, None)
         if st.session_state["text.compare"]:
             changes[RIVAL] = "word2vec"
             sidebar.state.actions.append({"tab": "embeddings"})

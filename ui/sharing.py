@@ -39,7 +39,7 @@ def projector_switch() -> None:
 
 
 def download(label: str, state: PageState, name: str, make: Callable[[Viewer], bytes]) -> None:
-    """The file is made at the click, from the place that the viewer has reached by then."""
+    """The file is made at the click, from what has been trained by then."""
     st.download_button(
         label, lambda: make(REGISTRY.viewers[state.token]), name, on_click="ignore", width="stretch"
     )
@@ -50,8 +50,13 @@ def _downloads(state: PageState, viewer: Viewer) -> None:
     download(_("Report (HTML)"), state, f"{name}.html", report)
     if viewer.page == "race":  # its runs are many; the Architectures page trains one of them
         return
-    download(_("Download the run"), state, f"{name}.safetensors", _saved)
-    st.caption(_("A run that took long is saved as far as it has trained, also when rewound."))
+    download(
+        _("Download the run"),
+        state,
+        f"{name}.safetensors",
+        lambda v: to_bytes(v.jobs[0].whole_run()),
+    )
+    st.caption(_("The run is saved as far as it has trained, also when it is rewound."))
     if viewer.choice.has_own_data:
         st.caption(_("A saved run holds the data that it was trained on."))
     if isinstance(viewer.jobs[0].run.learner, RecurrentLearner):
@@ -63,13 +68,9 @@ def _downloads(state: PageState, viewer: Viewer) -> None:
         )
 
 
-def _saved(viewer: Viewer) -> bytes:
-    return to_bytes(viewer.jobs[0].run_at(viewer.place))
-
-
 def _export(form: str) -> Callable[[Viewer], bytes]:
     def make(viewer: Viewer) -> bytes:
-        files = exported(viewer.jobs[0].run_at(viewer.place), form)
+        files = exported(viewer.jobs[0].whole_run(), form)
         if len(files) == 1:
             return files.popitem()[1]
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

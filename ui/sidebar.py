@@ -92,19 +92,22 @@ class Sidebar:
 
     def show(self, board: Panel, plan: Plan | None = None) -> None:
         """The live panel. Where the choice is refused, the run in hand stays."""
-        board = with_lesson(board)
         try:
             self._open_viewer(board, plan)
         except GatelabError as error:
             self.complain(error)
-            if self.state.viewer is None:
-                self._fall_back(board, plan)
-            else:
-                self.messages.button(_("Undo, and go on with the run in hand"), on_click=self._undo)
+            if in_hand := self.state.viewer:
+                undo = partial(setattr, self.state, "choice", in_hand.choice)
+                self.messages.button(_("Undo, and go on with the run in hand"), on_click=undo)
+            elif self.state.choice != Choice(self.preset.name):  # as after a link that asks much
+                self.state.choice = Choice(self.preset.name)
+                self.show(board, plan)
+                return
         if viewer := self.state.viewer:
             sharing.sidebar_foot(self.state, viewer, self.complain)
             language, options = self.session.language, dict(self.session.options)
             actions, self.state.actions = self.state.actions, []
+            board = with_lesson(board)
             REGISTRY.update(viewer, actions, board=board, language=language, options=options)
             follow(mount(viewer.token, language, options))
 
@@ -127,24 +130,11 @@ class Sidebar:
         if old and (old.jobs, old.extras) == (jobs, extras):
             REGISTRY.update(old, [], choice=choice)
             return
-        viewer = Viewer(browser, self.page, choice, jobs, extras, board)
+        viewer = Viewer(browser, self.page, choice, jobs, extras, with_lesson(board))
         REGISTRY.admit(viewer, old)
         if loaded:
             REGISTRY.update(viewer, [{"place": viewer.ready}], furthest=viewer.ready)
         state.token = viewer.token
-
-    def _undo(self) -> None:
-        if viewer := self.state.viewer:
-            self.state.choice = viewer.choice
-
-    def _fall_back(self, board: Panel, plan: Plan | None) -> None:
-        """There is no run in hand, as after a link that asks too much: open the plain preset."""
-        if self.state.choice != Choice(self.preset.name):
-            self.state.choice = Choice(self.preset.name)
-            try:
-                self._open_viewer(board, plan)
-            except GatelabError as error:
-                self.complain(error)
 
     def _preset_widget(self) -> None:
         def choose() -> None:

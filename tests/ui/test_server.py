@@ -13,7 +13,7 @@ from gatelab import engine
 from gatelab.engine.data.source import Source
 from gatelab.engine.saving import from_bytes, to_bytes
 from gatelab.ui.choice import Choice
-from gatelab.ui.server import jobs, worker
+from gatelab.ui.server import worker
 from gatelab.ui.server.registry import REGISTRY, RunRegistry
 from gatelab.ui.server.viewers import Viewer
 from support.boards import open_page
@@ -146,18 +146,11 @@ def test_a_change_leaves_the_curve_as_far_as_it_was_seen_as_the_last_run(registr
     assert old.token not in registry.viewers
 
 
-def test_a_download_holds_the_run_at_the_viewers_place(registry):
+def test_a_download_holds_the_whole_run_also_when_rewound(registry):
     viewer = wait(registry, train(registry, join(registry, "a", steps=300)))
-    job = viewer.jobs[0]
-    loaded = from_bytes(Source("run", to_bytes(job.run_at(30))))
-    assert loaded.history == job.run.history[:31]
-    assert loaded.advance().history == job.run.history
-
-
-def test_a_long_run_is_saved_from_its_checkpoint_and_not_trained_again(registry, monkeypatch):
-    monkeypatch.setattr(jobs, "REPLAY_SECONDS", 0)
-    job = wait(registry, train(registry, join(registry, "a", steps=300))).jobs[0]
-    assert from_bytes(Source("run", to_bytes(job.run_at(30)))).history == job.run.history
+    registry.act(viewer, [{"place": 0}])
+    loaded = from_bytes(Source("run", to_bytes(viewer.jobs[0].whole_run())))
+    assert (loaded.step, loaded.history) == (300, viewer.jobs[0].run.history)
 
 
 def test_runs_that_give_up_their_working_memory_come_out_the_same(monkeypatch):

@@ -1,13 +1,13 @@
 """The files that the browser needs, all from this machine."""
 
-from importlib.util import find_spec
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 STATIC = Path(__file__).parents[1] / "static"
-_plotly = find_spec("plotly")
-assert _plotly and _plotly.origin
-PLOTLY_JS = Path(_plotly.origin).parent / "package_data" / "plotly.min.js"
+PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
+@cache
 def static(*names: str) -> str:
     return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)

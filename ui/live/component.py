@@ -1,21 +1,14 @@
 """Puts the live panel on a Streamlit page."""
 
-from functools import cache
-
 import streamlit as st
 
 from gatelab.engine.messages import _
 from gatelab.ui.live.assets import static
 
 
-@cache
-def _sources() -> tuple[str, str]:
-    return static("charts.js", "morph.js", "controls.js", "live.js"), static("live.css")
-
-
 def mount(token: str, language: str, options: dict[str, str]) -> str | None:
     """Returns what a button in the panel asked of the page, if one did."""
-    js, css = _sources()
+    js, css = static("charts.js", "morph.js", "controls.js", "live.js"), static("live.css")
     component = st.components.v2.component("gatelab", js=js, css=css, isolate_styles=False)
     base = st.get_option("server.baseUrlPath").strip("/")
     data = {

@@ -10,8 +10,6 @@ from cachetools import LRUCache
 from gatelab.engine.learning import Array, Task
 from gatelab.engine.run import Progress, Record, Run
 
-REPLAY_SECONDS = 5
-
 _numbers = count()
 _task_keys: WeakKeyDictionary[Task, int] = WeakKeyDictionary()  # unlike an id, never used again
 
@@ -85,16 +83,9 @@ class Job:
             self.crashes = 0
         self.reached = turn.step
 
-    def run_at(self, place: int) -> Run:
-        """The run at one of its records, able to go on from there.
-
-        Snapshots leave out the optimiser's state, but the same steps give it again. Where that
-        would take long, the run comes as it stood at its latest checkpoint.
-        """
+    def whole_run(self) -> Run:
+        """The run as far as it has trained, able to go on from there."""
         source = self.run
-        record = source.history[min(place, len(source.history) - 1)]
-        if record.step != source.step and record.seconds < REPLAY_SECONDS:
-            return Run(source.preset, source.settings, source.task).advance(record.step)
         run = Run(source.preset, source.settings, source.task, begin=False)
         with self._changing:
             run.restore(*source.checkpoint())

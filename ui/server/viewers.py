@@ -18,10 +18,6 @@ from gatelab.ui.server.jobs import Job
 PACES = {"slow": 5.0, "normal": 20.0, "full": 1e9}  # snapshots a second
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(24)
-
-
 class LastRun(NamedTuple):
     """The curve of the run before."""
 
@@ -54,7 +50,7 @@ class Viewer:
     earlier: tuple[Result, ...] = ()  # runs that ended on this page under other settings
     language: str = "en"
     options: dict[str, str] = field(default_factory=dict)  # what else the address holds
-    token: str = field(default_factory=new_token)
+    token: str = field(default_factory=secrets.token_urlsafe)
     seen: float = field(default_factory=time.monotonic)
     pace: str = "normal"
     playing: bool = False
@@ -85,7 +81,9 @@ class Viewer:
 
     def copy(self) -> "Viewer":
         """For another tab of the same browser, or for the same tab after a reload."""
-        return replace(self, view=dict(self.view), token=new_token(), seen=time.monotonic())
+        return replace(
+            self, view=dict(self.view), token=secrets.token_urlsafe(), seen=time.monotonic()
+        )
 
     def scene(self, in_report: bool = False) -> Scene:
         runs, shown = [job.run for job in self.jobs], (self.place, self.at_end, self.playing)
