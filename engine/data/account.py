@@ -1,14 +1,25 @@
 """The account of how a file was read: a preview, and a note on all that was left out or cut."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from ..messages import N_, _, listing
+from ..messages import N_, GatelabError, _, listing
 
 PREVIEW_ROWS = 5
 
 NOTES = {
+    "encoding": N_("The file was read as {items}. If its letters look wrong, set encoding."),
+    "member": N_("Only the largest file in the archive was read: {items}."),
+    "footer": N_("Rows below the table were left out: {items}."),
+    "headless": N_("“{items}” was read as data. If it is a header, set columns to it."),
+    "across": N_("The times run across the table, so each row was read as a column."),
+    "guessed": N_("Several columns would do, and these were taken: {items}."),
+    "picked": N_("Only the rows with {items} were read."),
+    "joined": N_("The time was put together from these columns: {items}."),
+    "code": N_("The value {items} looks like a code for a missing value, so it was read as blank."),
+    "twice": N_("Times that occur more than once ({count:,}): {items}."),
     "sheet": N_("Only the sheet with the most rows was read: {items}."),
     "title": N_("Rows above the table were left out: {items}."),
     "total": N_("The total in row {items} was left out."),
@@ -54,6 +65,10 @@ class Account(BaseModel):
     offered: list[str] = []  # all that the file has
     preview: list[list[str]] = []
     remarks: list[tuple[str, int, str]] = []  # key in NOTES, count, items
+    # For choosing the columns, and never saved: the cells of columns that are not trained on.
+    first_rows: list[list[str]] = Field(default=[], exclude=True)
+    time_columns: list[str] = Field(default=[], exclude=True)
+    groups: dict[str, list[str]] = Field(default={}, exclude=True)  # of several series
 
     @field_validator("remarks")
     @classmethod
@@ -66,6 +81,22 @@ class Account(BaseModel):
         """Record what happened to some rows or names, if there are any."""
         if len(items):
             self.remarks.append((key, len(items), listing(items[:9], most=8)))
+
+    def fault(self, message: str, /, asks: bool = False, **values: object) -> "FileError":
+        """An error that names the file. If it `asks`, the columns setting is the answer."""
+        error = FileError(_(message, name=self.file, names=listing(self.offered), **values))
+        error.account, error.asks = self, asks
+        return error
+
+    @contextmanager
+    def refusing(self, message: str) -> Iterator[None]:
+        """Libraries have many ways to say that a file is damaged."""
+        try:
+            yield
+        except GatelabError:
+            raise
+        except Exception:
+            raise self.fault(message) from None
 
     def keep(self, *columns: Sequence[object]) -> None:
         """Record the rows that came out."""
@@ -88,3 +119,8 @@ class Account(BaseModel):
     def notes(self, keys: Container[str] = NOTES) -> list[str]:
         remarks = (remark for remark in self.remarks if remark[0] in keys)
         return [_(NOTES[key], count=count, items=items) for key, count, items in remarks]
+
+
+class FileError(GatelabError):
+    account: Account  # as far as reading got, with the best guess at the columns
+    asks: bool

@@ -2,15 +2,25 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 import numpy as np
 
-from ..messages import GatelabError, _, shorten
+from ..messages import N_, shorten
 from .account import Account
 
 LARGEST = 1e30
-MISSING = {"", "-", "--", ".", "..", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
-DECORATION = re.compile(r"^[$€£¥₩] ?| ?[%$€£¥₩원]$|(?<=\d)[ '](?=\d{3}(?!\d))")
+MISSING = {"na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "nd", "x", "missing"}
+DECORATION = re.compile(r"[$€£¥₩₹] ?| ?[%$€£¥₩₹원]$|(?<=\d)[ '](?=\d{3}(?!\d))")
+SUFFIXES = {"k": "e3", "m": "e6", "b": "e9"}
+UNCLEAR_MARK = N_(
+    "The mark in “{cell}” in row {row} of {name} could be a decimal mark or a thousands separator. "
+    "Save the numbers without thousands separators, in a comma-separated file or a workbook."
+)
+NO_NUMBER = N_(
+    "Row {row} of {name} has “{cell}” where a number belongs. Write it like the other numbers and "
+    "below {limit:g}, or leave the cell empty."
+)
 
 
 def _style(thousands: str, decimal: str) -> re.Pattern[str]:
@@ -23,8 +33,11 @@ DECIMAL_COMMA = _style(".", ",")
 
 
 def bare(cell: str) -> str:
-    """A number without its currency, percent sign or spaces between thousands."""
-    return DECORATION.sub("", unicodedata.normalize("NFKC", cell).lower().replace("−", "-").strip())
+    """A number without its currency, percent sign or spaces. 7.8K is 7.8e3, and (5) is -5."""
+    cell = DECORATION.sub("", unicodedata.normalize("NFKC", cell).lower().replace("−", "-").strip())
+    if cell[:1] + cell[-1:] == "()":
+        return "-" + cell[1:-1]
+    return cell[:-1].rstrip() + SUFFIXES[cell[-1]] if cell[-1:] in SUFFIXES else cell
 
 
 def is_number(cell: str) -> bool:
@@ -32,42 +45,30 @@ def is_number(cell: str) -> bool:
     return bool(DECIMAL_POINT.fullmatch(cell) or DECIMAL_COMMA.fullmatch(cell))
 
 
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in MISSING or not any(map(str.isalnum, cell))
+
+
 def parse_numbers(
-    cells: list[str], rows: list[int], separator: str, account: Account
+    cells: list[str], rows: np.ndarray, separator: str, account: Account
 ) -> np.ndarray:
     """A column's values, NaN where one is missing. The whole column decides what a comma means."""
+    with suppress(ValueError):  # the usual case, many times faster
+        values = np.array([cell or "nan" for cell in cells], float)
+        if separator != ";" and not (np.abs(values) > LARGEST).any():
+            return values
     plain = [bare(cell) for cell in cells]
-    present = [cell for cell in plain if cell not in MISSING]
-    style = _style_of(present, separator, account)
+    style = _style_of(plain, separator, account)
     if style is None:
         row, cell = next(pair for pair in zip(rows, plain) if re.search("[0-9][.,]", pair[1]))
-        raise GatelabError(
-            _(
-                "The mark in “{cell}” in row {row} of {name} could be a decimal mark or a "
-                "thousands separator. Save the numbers without thousands separators, in a "
-                "comma-separated file or a workbook.",
-                cell=cell,
-                row=row,
-                name=account.file,
-            )
-        )
+        raise account.fault(UNCLEAR_MARK, cell=cell, row=row)
     to_python = str.maketrans({",": ""} if style is DECIMAL_POINT else {".": "", ",": "."})
     values = np.full(len(cells), np.nan)
-    for index, cell in enumerate(plain):
-        if cell in MISSING:
-            continue
-        if not style.fullmatch(cell) or abs(value := float(cell.translate(to_python))) > LARGEST:
-            raise GatelabError(
-                _(
-                    "Row {row} of {name} has “{cell}” where a number belongs. Write it like the "
-                    "other numbers and below {limit:g}, or leave the cell empty.",
-                    row=rows[index],
-                    name=account.file,
-                    cell=shorten(cells[index]),
-                    limit=LARGEST,
-                )
-            )
-        values[index] = value
+    for at, cell in enumerate(plain):
+        if style.fullmatch(cell) and abs(value := float(cell.translate(to_python))) <= LARGEST:
+            values[at] = value
+        elif not is_missing(cell):
+            raise account.fault(NO_NUMBER, row=rows[at], cell=shorten(cells[at]), limit=LARGEST)
     return values
 
 

@@ -1,161 +1,139 @@
-"""The one table reader: finds the header and the rows in a text file or a workbook."""
+"""The one table reader: finds the header, the rows and the columns in a grid of cells."""
 
 import csv
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from ..messages import GatelabError, _, listing, shorten
-from .account import Account
-from .delimited import SAMPLE_ROWS, find_separator, split_rows
-from .headers import ID, find_header, name_key
-from .numbers import is_number
-from .source import Source
-from .text import decode
-from .workbook import MAX_CELLS, is_workbook, workbook_rows
+import numpy as np
 
-MAX_ROWS = 2_000_000
-MAX_COLUMNS = 2_000
-TOTALS = {"total", "totals", "sum", "grandtotal", "계", "합계", "총계"}
+from ..messages import N_, listing, shorten
+from .account import PREVIEW_ROWS, Account
+from .cells import SAMPLE_ROWS, Grid
+from .headers import ID, find_header, heads_list, is_figure, means
+from .numbers import is_missing, is_number
 
-Row = tuple[str, ...]
+TOTAL = "totals?|sum|grandtotal|mean|average|계|합계|총계|평균"
+SHORT_ROW = N_(
+    "Row {row} of {name} ends before the column {column}: “{cells}”. "
+    "Complete that row or delete it."
+)
+LONG_ROW = N_(
+    "Row {row} of {name} has {found} cells, but the table has {width} columns. "
+    "Put quotation marks round a cell that holds the separator."
+)
+NO_COLUMN = N_("{name} has no column “{column}”. Its columns are: {names}.")
 
 
 @dataclass(frozen=True)
 class Table:
     names: dict[int, str]  # of the columns that hold anything, by position; else their numbers
-    rows: list[Row]
-    row_numbers: list[int]  # as a spreadsheet counts them
-    separator: str
+    rows: np.ndarray  # of strings
+    row_numbers: np.ndarray  # as a spreadsheet counts them
+    grid: Grid
     account: Account
+
+    def where(self, kept: np.ndarray) -> "Table":
+        return replace(self, rows=self.rows[kept], row_numbers=self.row_numbers[kept])
 
     def sample(self, column: int) -> list[str]:
         """Filled cells from all over a column: enough to tell what it holds."""
-        rows = self.rows[:: 1 + len(self.rows) // 1000]
-        return [row[column] for row in rows if len(row) > column and row[column]]
+        places = np.random.default_rng(0).choice(len(self.rows), min(len(self.rows), 200), False)
+        return [cell for cell in self.rows[places, column] if not is_missing(cell)]
 
-    def named(self, names: set[str]) -> list[int]:
-        return [column for column, name in self.names.items() if name_key(name) in names]
+    def holding(self, test: Callable[[str], object]) -> list[int]:
+        """The columns in which most cells pass a test."""
+        passed = {at: [bool(test(cell)) for cell in self.sample(at)] for at in self.names}
+        return [column for column, each in passed.items() if 2 * sum(each) > len(each)]
+
+    def named(self, pattern: str) -> list[int]:
+        return [column for column, name in self.names.items() if means(name, pattern)]
 
     def is_counter(self, column: int) -> bool:
         """Whether a column only numbers the rows: named so, or rising or falling by one."""
-        first = [row[column] for row in self.rows[:SAMPLE_ROWS] if len(row) > column]
-        if not all(cell.isdecimal() and len(cell) < 20 for cell in first):
-            return name_key(self.names[column]) in ID
-        steps = {int(after) - int(before) for before, after in pairwise(first)}
-        return steps in ({1}, {-1}) or name_key(self.names[column]) in ID
+        first = [int(cell) if cell.isdecimal() else 0 for cell in self.rows[:SAMPLE_ROWS, column]]
+        return means(self.names[column], ID) or set(np.diff(first)) in ({1}, {-1})
 
     def cells(self, column: int) -> list[str]:
-        for number, row in zip(self.row_numbers, self.rows):
-            if len(row) <= column:
-                raise GatelabError(
-                    _(
-                        "Row {row} of {name} ends before the column {column}: “{cells}”. "
-                        "Complete that row or delete it.",
-                        row=number,
-                        name=self.account.file,
-                        column=shorten(self.names[column]),
-                        cells=listing(row, most=3),
-                    )
+        if self.grid.widths is not None:
+            for at in np.flatnonzero(self.grid.widths[self.row_numbers - 1] <= column)[:1]:
+                cells, name = listing(filter(None, self.rows[at]), 3), shorten(self.names[column])
+                raise self.account.fault(
+                    SHORT_ROW, row=self.row_numbers[at], column=name, cells=cells
                 )
-        return [row[column] for row in self.rows]
+        return self.rows[:, column].tolist()
 
-    def chosen(self, columns: str) -> list[int]:
-        """The columns that the `columns` setting names or numbers."""
+    def find(self, name: str) -> int | None:
+        """The column of this name or number."""
         known = {str(column + 1): column for column in self.names}
-        known |= {name.casefold(): column for column, name in reversed(self.names.items())}
-        if columns.strip().casefold() in known:  # one name, which may hold commas
-            return [known[columns.strip().casefold()]]
-        wanted = next(csv.reader([" ".join(columns.splitlines())], skipinitialspace=True))
-        for name in wanted:
-            if name.strip().casefold() not in known:
-                raise GatelabError(
-                    _(
-                        "{name} has no column “{column}”. Its columns are: {names}.",
-                        name=self.account.file,
-                        column=shorten(name),
-                        names=listing(self.names.values()),
-                    )
-                )
-        return [known[name.strip().casefold()] for name in wanted]
+        known |= {each.casefold(): column for column, each in reversed(self.names.items())}
+        return known.get(name.strip().casefold())
+
+    def items(self, columns: str | None) -> list[str]:
+        """The parts of the `columns` setting. A lone name may hold commas without quotes."""
+        if columns and self.find(columns) is not None:
+            return [columns]
+        return next(csv.reader([" ".join((columns or "").splitlines())], skipinitialspace=True))
+
+    def chosen(self, items: list[str]) -> list[int]:
+        for name in items:
+            if self.find(name) is None:
+                raise self.account.fault(NO_COLUMN, asks=True, column=shorten(name))
+        return [column for column in map(self.find, items) if column is not None]
 
 
-def read_table(source: Source) -> Table:
-    account = Account(file=source.name, is_shipped=source.is_shipped)
-    if is_workbook(source):
-        separator, every_row = "", workbook_rows(source, account)
-    else:
-        text = decode(source)
-        check_row_count(text.count("\n") - 1, source.name)
-        separator = find_separator(text)
-        every_row = split_rows(text, separator, source.name)
-    numbers, rows = _filled_rows(every_row, source.name)
+def read_table(grid: Grid, account: Account, columns: str | None = None) -> Table:
+    cells = np.frompyfunc(str.strip, 1, 1)(grid.cells)
+    numbers = np.flatnonzero(cells.astype(bool).any(axis=1)) + 1
+    rows = cells[numbers - 1]
+    top = rows[: 10 * SAMPLE_ROWS].tolist()
+    is_known = grid.has_header or not top
+    start, has_header = (0, bool(top)) if is_known else find_header(top, numbers.tolist())
+    if not has_header and top[1:] and not is_figure(first := max(top[start], key=len)):
+        below = [row[top[start].index(first)] for row in top[start + 1 :]]
+        is_chosen = {name.strip() for name in (columns or "").split(",")} & set(top[start])
+        has_header = any(map(str.isalpha, is_chosen)) or heads_list(first, below, account.file)
+        account.note("headless", [first] if not has_header and first.isalpha() else [])
+    body = _body(rows, numbers, start + has_header)
+    account.note("title", [*numbers[:start], *numbers[start + has_header : body.start]])
+    account.note("footer", numbers[body.stop :].tolist())
+    if body.start >= body.stop:
+        raise account.fault(N_("{name} has no rows of data. Add some."))
 
-    start, has_header = find_header(rows, numbers) if rows else (0, False)
-    header = rows[start] if has_header else ()
-    account.note("title", numbers[:start])
-    del rows[: start + has_header], numbers[: start + has_header]
-    if rows and _is_total(rows[-1]):
-        rows.pop()
-        account.note("total", [numbers.pop()])
-    if not rows:
-        raise GatelabError(_("{name} has no rows of data. Add some.", name=source.name))
-    names = _names(header, rows, numbers, source.name)
+    width = rows.shape[1]
+    if grid.widths is not None:
+        widths = grid.widths[numbers - 1]
+        width = widths[start] if has_header else np.bincount(widths[body]).argmax()
+        for at in np.flatnonzero(rows[body, width:].astype(bool).any(axis=1))[:1] + body.start:
+            raise account.fault(LONG_ROW, row=numbers[at], found=widths[at], width=width)
+    names: dict[int, str] = {}
+    for at in np.flatnonzero(rows[body].astype(bool).any(axis=0)).tolist():
+        name = " ".join(rows[start, at].split() * has_header) or str(at + 1)
+        names[at] = f"{name} ({at + 1})" if name in names.values() else name
     account.offered = list(names.values())
-    return Table(names, rows, numbers, separator, account)
+    first_rows = rows[body][:PREVIEW_ROWS, list(names)]
+    account.first_rows = [[shorten(cell) for cell in row] for row in first_rows]
+    return Table(names, rows[body], numbers[body], grid, account)
 
 
-def check_row_count(rows: int, name: str, cells: int = 0, columns: int = 0) -> None:
-    if rows > MAX_ROWS or cells > MAX_CELLS or columns > MAX_COLUMNS:
-        raise GatelabError(
-            _(
-                "{name} is past the limit of {rows:,} rows, {columns:,} columns or {cells:,} "
-                "cells. Use a part of it.",
-                name=name,
-                rows=MAX_ROWS,
-                columns=MAX_COLUMNS,
-                cells=MAX_CELLS,
-            )
-        )
+def _body(rows: np.ndarray, numbers: np.ndarray, start: int) -> slice:
+    """The rows of data: no further header rows, such as units, and no totals or notes below."""
+    sample, stop = rows[start:][:SAMPLE_ROWS:3, :20], len(rows)
+    keys = [at for at, cells in enumerate(sample.T) if 2 * sum(map(is_figure, cells)) > len(cells)]
 
+    def is_remark(at: int, is_apart: bool) -> bool:
+        words = [cell for cell in rows[at] if cell and not is_number(cell)]
+        if len(words) == 1 and means(words[0], TOTAL) and any(map(is_number, rows[at])):
+            return True
+        if len(keys) < 2 or is_figure(key := rows[at, keys[0]]):
+            return False
+        return is_apart or not key or not any(map(is_figure, rows[at]))
 
-def _filled_rows(every_row: Iterable[Sequence[str]], name: str) -> tuple[list[int], list[Row]]:
-    numbers: list[int] = []
-    rows: list[Row] = []
-    cells = 0
-    for number, raw in enumerate(every_row, start=1):
-        cells += len(raw)
-        check_row_count(number - 1, name, cells, len(raw))
-        if any(row := tuple(map(str.strip, raw))):
-            numbers.append(number)
-            rows.append(row)
-    return numbers, rows
-
-
-def _is_total(row: Row) -> bool:
-    words = [cell for cell in row if cell and not is_number(cell)]
-    return len(words) == 1 and name_key(words[0]) in TOTALS and any(map(is_number, row))
-
-
-def _names(header: Row, rows: list[Row], numbers: list[int], name: str) -> dict[int, str]:
-    """Name the columns that hold anything, and refuse a row that spills past them."""
-    width = len(header) or Counter(map(len, rows[:SAMPLE_ROWS])).most_common(1)[0][0]
-    unused = set(range(width))
-    for number, row in zip(numbers, rows):
-        if any(row[width:]):
-            raise GatelabError(
-                _(
-                    "Row {row} of {name} has {found} cells, but the table has {width} columns. "
-                    "Put quotation marks round a cell that holds the separator.",
-                    row=number,
-                    name=name,
-                    found=len(row),
-                    width=width,
-                )
-            )
-        if unused:
-            unused -= {column for column, cell in enumerate(row) if cell}
-    names = [re.sub(r"\s+", " ", cell) for cell in header] or [""] * width
-    return {at: names[at] or str(at + 1) for at in range(width) if at not in unused}
+    while start < stop and is_remark(start, is_apart=True):
+        start += 1
+    for at in reversed(range(max(start + 1, stop - 30), stop)):
+        after_gap = numbers[at] > numbers[at - 1] + 1
+        is_lone = rows[at:].astype(bool).sum(axis=1).max() == 1 < sample[0].astype(bool).sum()
+        is_note = after_gap and is_lone and not any(map(is_figure, rows[at]))
+        if is_note or ((after_gap or at == stop - 1) and is_remark(at, after_gap)):
+            stop = at
+    return slice(start, stop)

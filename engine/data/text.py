@@ -4,29 +4,33 @@ import math
 import re
 import unicodedata
 
-from ..messages import GatelabError, _
+from ..messages import N_, listing
+from .account import Account
 from .source import Source
 
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252", "cp1251", "gb18030", "cp932"]
 FEW_LINES = re.compile(r".{1,2000}[^\n]*", re.DOTALL)
+NOT_TEXT = N_(
+    "{name} is not text in {encodings}. It may be cut short, damaged or in another encoding. "
+    "Save it again as UTF-8 text, or set encoding."
+)
 
 
-def decode(source: Source) -> str:
-    """The tidied text of a file."""
+def decode(source: Source, account: Account | None = None) -> str:
+    """The tidied text of a file. The account names any encoding but UTF-8."""
     from charset_normalizer import from_bytes  # slow to import
 
-    # Likeliest first. But valid UTF-8 is UTF-8, however odd a few accented names make it look.
-    matches = from_bytes(source.content, cp_isolation=ENCODINGS, threshold=math.inf)
+    account = account or Account(file=source.name)
+    encodings = [source.encoding] if source.encoding else ENCODINGS
+    # Likeliest first. But valid UTF-8 is UTF-8, however odd a few signs make it look.
+    matches = from_bytes(source.content, cp_isolation=encodings, threshold=math.inf)
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
-        raise GatelabError(
-            _(
-                "{name} holds bytes that are not text, such as NUL. Save it as UTF-8 text.",
-                name=source.name,
-            )
-        )
+        raise account.fault(NOT_TEXT, encodings=listing(encodings))
     if not text or text.isspace():
-        raise GatelabError(_("{name} is empty. Choose a file with data in it.", name=source.name))
+        raise account.fault(N_("{name} is empty. Choose a file with data in it."))
+    encoding = next(filter(match.could_be_from_charset.__contains__, encodings), match.encoding)
+    account.note("encoding", [encoding] if encoding != "utf_8" else [])
     return tidy(text)
 
 

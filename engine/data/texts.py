@@ -6,21 +6,52 @@ from collections import Counter
 from itertools import compress
 from typing import NamedTuple
 
-from ..messages import GatelabError, _, listing, shorten
+import numpy as np
+
+from ..messages import N_, listing, shorten
 from . import headers
 from .account import Account
-from .numbers import DECIMAL_POINT, MISSING, bare, is_number
-from .source import Source
-from .table import Table, check_row_count, read_table
+from .cells import SAMPLE_ROWS, check_size, read_grid
+from .numbers import DECIMAL_POINT, bare, is_missing, is_number
+from .source import Source, unpack
+from .table import Table, read_table
 from .text import decode
-from .workbook import is_workbook
 
 MAX_CLASSES = 200
-VECTORS = re.compile(r"(\d+ \d+\n)?(\S+([ \t]-?\d[\d.e-]*+){2,}+(?<=\d) ?(\n|\Z)){3}")
+TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
+VECTORS = re.compile(rb"(\d+ \d+\s+)?(\S+([ \t]-?\d\.[\de-]++){2,}+ ?\r?\n){3}|\d+ \d+\n\S+ .*\0")
 CUE = r"^(?:.+\n)?[\d:.,]+ --> [\d:.,]+.*\n"  # a subtitle's number and times
-SUBTITLE_MARKUP = re.compile(
-    rf"\AWEBVTT(?:.+\n|\n)|{CUE}|<[^<>\n]*>|\{{\\[^{{}}]*\}}", re.MULTILINE
+SUBTITLE_MARKUP = re.compile(rf"\AWEBVTT(?:.+\n|\n)+|{CUE}|<[^<>\n]*>|\{{\\[^{{}}]*\}}", re.M)
+IS_VECTORS = N_(
+    "{name} holds word vectors, not text to learn from. Open it with “gatelab import”, or choose "
+    "a file of sentences."
 )
+IS_TAGGED = N_(
+    "{name} has one token in each row, as files for tagging do (CoNLL). Use a file with a whole "
+    "text and its label in each row."
+)
+WHICH_LABELLED = N_(
+    "Which columns of {name} hold the text and the label? Set columns to those two, in that order, "
+    "by name or number. Its columns are: {names}."
+)
+WHICH_PAIR = N_(
+    "Which columns of {name} hold the input and the output? Set columns to those two, in that "
+    "order, by name or number. Its columns are: {names}."
+)
+WHICH_TEXT = N_(
+    "Which column of {name} holds the text? Set columns to it, by name or number. "
+    "Its columns are: {names}."
+)
+MANY_LABELS = N_(
+    "The column {column} of {name} has {count:,} different labels, and the limit is {limit}. "
+    "Set columns to the text and the label, in that order."
+)
+ODD_LABEL = N_(
+    "Row {row} of {name} has the label “{label}”, but the other labels are numbers. "
+    "Correct that row or delete it."
+)
+TWO_LABELS = N_("Rows of {name} have several fastText labels (__label__). Keep one in each row.")
+NO_ROW = N_("No row of {name} is filled in all of these columns: {columns}. Choose others.")
 
 
 class Texts(NamedTuple):
@@ -38,180 +69,168 @@ class Texts(NamedTuple):
 
 
 def read_labelled(source: Source, columns: str | None = None, like: Account | None = None) -> Texts:
-    """Texts and their labels. Labels that differ only in case or spacing are one label.
-
-    A file whose columns are unclear is read `like` another with the same columns.
-    """
-    table = read_table(source)
-    chosen = table.chosen(columns) if columns else _text_and_label(table)
-    if len(chosen) != 2 and like and like.offered == table.account.offered:
-        chosen = [column for name in like.columns for column in table.chosen(name)]
-    if len(set(chosen)) != 2 or len(chosen) != 2:
-        raise GatelabError(
-            _(
-                "Which columns of {name} hold the text and the label? Set columns to those two, "
-                "in that order, by name or number. Its columns are: {names}.",
-                name=source.name,
-                names=listing(table.names.values()),
-            )
-        )
-    found = _complete_rows(table, chosen, table.cells(chosen[0]), _labels(table, chosen[1]))
+    """Texts and their labels. A file with the same columns as another is read `like` that one."""
+    table = _table(*unpack(source), columns)
+    account = table.account
+    guess = _text_and_label(table)
+    if not columns and _is_tagged(table, guess[0][0]):
+        raise account.fault(IS_TAGGED)
+    if like and like.offered == account.offered and not (guess[1] and "1" in like.offered):
+        guess = table.chosen(like.columns), True
+    text, label = _settle(table, columns, *guess, count=2, question=WHICH_LABELLED)
+    found = _complete_rows(table, table.cells(text), _labels(table, label))
+    if any(text.startswith("__label__") for text in found.texts[:1000]):
+        raise account.fault(TWO_LABELS)
     counts = Counter(found.answers)
     if len(counts) > MAX_CLASSES:
-        raise GatelabError(
-            _(
-                "The column {column} of {name} has {count:,} different labels, and the limit is "
-                "{limit}. Set columns to the text and the label, in that order.",
-                column=shorten(table.names[chosen[1]]),
-                name=source.name,
-                count=len(counts),
-                limit=MAX_CLASSES,
-            )
+        name = shorten(table.names[label])
+        raise account.fault(
+            MANY_LABELS, asks=True, column=name, count=len(counts), limit=MAX_CLASSES
         )
-    table.account.note("lone", [label for label, count in counts.items() if count == 1])
+    account.note("lone", [label for label, count in counts.items() if count == 1])
     return found
 
 
 def read_pairs(source: Source, columns: str | None = None) -> Texts:
     """Texts and what each should be turned into."""
-    table = read_table(source)
-    chosen = table.chosen(columns) if columns else _source_and_target(table)
-    if len(set(chosen)) != 2 or len(chosen) != 2:
-        raise GatelabError(
-            _(
-                "Which columns of {name} hold the input and the output? Set columns to those two, "
-                "in that order, by name or number. Its columns are: {names}.",
-                name=source.name,
-                names=listing(table.names.values()),
-            )
-        )
-    return _complete_rows(table, chosen, table.cells(chosen[0]), table.cells(chosen[1]))
-
-
-def read_text(source: Source, columns: str | None = None) -> tuple[str, Account]:
-    """The text of any file as one string, in which each row of a table is a line."""
-    if _is_table(source, columns):
-        found = read_lines(source, columns)
-        return "\n".join(found.texts), found.account
-    text = _prose(source)
-    return text, Account(file=source.name, count=text.count("\n") + 1)
-
-
-def _is_table(source: Source, columns: str | None) -> bool:
-    return bool(columns) or is_workbook(source) or source.name.lower().endswith((".csv", ".tsv"))
-
-
-def _prose(source: Source) -> str:
-    text = decode(source).rstrip()
-    if VECTORS.match(text):
-        raise GatelabError(
-            _(
-                "{name} holds word vectors, not text to learn from. Open it with “gatelab import”, "
-                "or choose a file of sentences.",
-                name=source.name,
-            )
-        )
-    return SUBTITLE_MARKUP.sub("", text) if re.search(CUE, text[:2000], re.MULTILINE) else text
+    table = _table(*unpack(source), columns)
+    named = table.named(headers.SOURCE)[:1] + table.named(headers.TARGET)[:1]
+    counter = next(filter(table.is_counter, table.names), None)
+    uncounted = [column for column in table.names if column != counter]
+    guesses = [named, list(_lengths(table)), uncounted, list(table.names)]
+    guess = next((guess[:2] for guess in guesses if len(guess) > 1), [])
+    return _complete_rows(
+        table, *map(table.cells, _settle(table, columns, guess, True, 2, WHICH_PAIR))
+    )
 
 
 def read_lines(source: Source, columns: str | None = None) -> Texts:
     """The lines of a plain text, empty ones too, or the cells in one column of a table."""
-    if not _is_table(source, columns):
-        text = _prose(source)
-        check_row_count(text.count("\n"), source.name)
-        lines = list(map(str.rstrip, text.split("\n")))
-        account = Account(file=source.name, is_shipped=source.is_shipped)
-        account.keep(list(filter(None, lines)))
-        return Texts(lines, [], list(range(1, len(lines) + 1)), account)
-    table = read_table(source)
-    chosen = table.chosen(columns) if columns else _text_column(table)
-    if len(chosen) != 1:
-        raise GatelabError(
-            _(
-                "Which column of {name} holds the text? Set columns to it, by name or number. "
-                "Its columns are: {names}.",
-                name=source.name,
-                names=listing(table.names.values()),
-            )
-        )
-    return _complete_rows(table, chosen, table.cells(chosen[0]))
+    source, account = unpack(source)
+    if _is_table(source, columns):
+        return _column(source, account, columns)
+    text = _prose(source, account)
+    check_size(account, text.count("\n"))
+    lines = list(map(str.rstrip, text.split("\n")))
+    account.keep(list(filter(None, lines)))
+    return Texts(lines, [], list(range(1, len(lines) + 1)), account)
 
 
-def _complete_rows(table: Table, chosen: list[int], *columns: list[str]) -> Texts:
-    complete = list(map(all, zip(*columns)))
+def read_text(source: Source, columns: str | None = None) -> tuple[str, Account]:
+    """The text of any file as one string, in which each row of a table is a line."""
+    source, account = unpack(source)
+    if VECTORS.match(source.content[:100_000]):
+        raise account.fault(IS_VECTORS)
+    top = source.content[:200].decode("utf-8", "replace").partition("\n")[0].split("\t")
+    if _is_table(source, columns) or (top[1:] and any(headers.means(x, headers.TEXT) for x in top)):
+        return "\n".join(_column(source, account, columns).texts), account
+    text = _prose(source, account)
+    account.count = text.count("\n") + 1
+    return text, account
+
+
+def _is_table(source: Source, columns: str | None) -> bool:
+    return bool(columns) or source.is_workbook or source.name.lower().endswith(TABLES)
+
+
+def _table(source: Source, account: Account, columns: str | None) -> Table:
+    return read_table(read_grid(source, account), account, columns)
+
+
+def _prose(source: Source, account: Account) -> str:
+    text = decode(source, account).rstrip()
+    return SUBTITLE_MARKUP.sub("", text) if re.search(CUE, text[:2000], re.MULTILINE) else text
+
+
+def _column(source: Source, account: Account, columns: str | None) -> Texts:
+    table = _table(source, account, columns)
+    guess = _text_columns(table)
+    (column,) = _settle(table, columns, guess[:1], len(guess) == 1, 1, WHICH_TEXT)
+    return _complete_rows(table, table.cells(column))
+
+
+def _settle(
+    table: Table, columns: str | None, guess: list[int], sure: bool, count: int, question: str
+) -> list[int]:
+    """The columns that the setting names, or else the guess, or else a question."""
+    account = table.account
+    chosen = table.chosen(table.items(columns)) if columns else guess
+    fits = len(set(chosen)) == len(chosen) == count
+    account.columns = [table.names[column] for column in (chosen if fits else guess)]
+    if not fits or not (columns or sure):
+        raise account.fault(question, asks=True)
+    rivals = [at for at in table.names if at not in chosen and not table.is_counter(at)]
+    account.note(
+        "guessed", account.columns if rivals and not (columns or account.is_shipped) else []
+    )
+    return chosen
+
+
+def _complete_rows(table: Table, texts: list[str], answers: list[str] | None = None) -> Texts:
+    account = table.account
+    complete = list(map(all, zip(texts, answers or texts)))
     if not any(complete):
-        raise GatelabError(
-            _(
-                "No row of {name} is filled in all of these columns: {names}. Choose others.",
-                name=table.account.file,
-                names=listing(table.names[column] for column in chosen),
-            )
-        )
-    table.account.columns = [table.names[column] for column in chosen]
-    answers = columns[1] if len(columns) > 1 else []
-    found = Texts(columns[0], answers, table.row_numbers, table.account).where(complete, "empty")
-    table.account.keep(*filter(None, (found.texts, found.answers)))
+        raise account.fault(NO_ROW, asks=True, columns=listing(account.columns))
+    found = Texts(texts, answers or [], table.row_numbers.tolist(), account).where(
+        complete, "empty"
+    )
+    account.keep(*filter(None, (found.texts, found.answers)))
     return found
 
 
 def _labels(table: Table, column: int) -> list[str]:
-    """One spelling for each label. Among numbers, 1.0 is 1 and "n/a" is no label."""
+    """One spelling for each label, whatever its case. Among numbers, 1.0 is 1 and n/a is none."""
     cells, sample = table.cells(column), table.sample(column)
     numeric = sum(map(is_number, sample)) > 0.8 * len(sample)
     spelling = {}
-    for cell in dict.fromkeys(cells):
-        if DECIMAL_POINT.fullmatch(number := bare(cell).replace(",", ".")):
-            spelling[cell] = f"{float(number):.15g}"
-        elif numeric and number in MISSING:
+    for cell, count in Counter(cells).items():
+        if numeric and is_missing(cell):
             spelling[cell] = ""
-        elif numeric and len(spelling) <= MAX_CLASSES and cells.count(cell) == 1:
-            raise GatelabError(
-                _(
-                    "Row {row} of {name} has the label “{label}”, but the other labels are "
-                    "numbers. Correct that row or delete it.",
-                    row=table.row_numbers[cells.index(cell)],
-                    name=table.account.file,
-                    label=shorten(cell),
-                )
-            )
+        elif DECIMAL_POINT.fullmatch(number := bare(cell).replace(",", ".")):
+            spelling[cell] = f"{float(number):.15g}"
+        elif numeric and count == 1 and len(spelling) <= MAX_CLASSES:
+            row = table.row_numbers[cells.index(cell)]
+            raise table.account.fault(ODD_LABEL, row=row, label=shorten(cell))
         else:
-            spelling[cell] = (
-                " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split()) or cell
-            )
+            plain = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+            spelling[cell] = " ".join(plain.split()) or cell
     return [spelling[cell] for cell in cells]
 
 
-def _text_column(table: Table) -> list[int]:
+def _lengths(table: Table) -> dict[int, float]:
+    """How much text each column of words has. Repeats count once; ids and links do not count."""
+    figures = table.holding(
+        lambda x: headers.is_figure(x) or re.fullmatch(r"\w+://\S+|[\da-f-]{16,}", x)
+    )
+    lengths = {at: sum(map(len, set(table.sample(at)))) for at in table.names if at not in figures}
+    return {column: length for column, length in lengths.items() if length}
+
+
+def _text_columns(table: Table) -> list[int]:
     """The column of words that is named as text, or is much the longest. Several if unclear."""
-    lengths = {}
-    for column in table.names:
-        sample = table.sample(column)
-        if 2 * sum(map(headers.is_figure, sample)) < len(sample):
-            lengths[column] = sum(map(len, set(sample))) / len(sample)  # repeats count once
-    longest = [column for column in lengths if 2 * lengths[column] > max(lengths.values())]
-    named = [column for column in table.named(headers.TEXT) if column in longest]
-    return list(table.names) if len(table.names) == 1 else named or longest
+    lengths = _lengths(table)
+    ranked = sorted(lengths, key=lambda column: -lengths[column]) or list(table.names)
+    longest = [at for at in ranked if 2 * lengths.get(at, 1) > lengths.get(ranked[0], 1)]
+    return [at for at in longest if at in table.named(headers.TEXT)][:1] or longest
 
 
-def _text_and_label(table: Table) -> list[int]:
-    text = _text_column(table)
-    others = [column for column in table.names if column not in text]
-    label = [column for column in table.named(headers.LABEL) if column in others] or others
-    label = [column for column in label if headers.name_key(table.names[column]) not in headers.ID]
-    if len(label) > 1:
-        label = [column for column in label if _has_classes(table.sample(column))]
-    return text + label if len(text) == 1 else []
+def _text_and_label(table: Table) -> tuple[list[int], bool]:
+    """The best guess, and whether it is a sure one."""
+    text = _text_columns(table)
+    others = [at for at in table.names if at != text[0] and at not in table.named(headers.ID)]
+    kinds = {at: len(set(map(str.casefold, table.sample(at)))) for at in others}
+    filled = [at for at in others if table.rows[:, at].astype(bool).mean() > 0.5]
+    classes = [at for at in filled if 2 <= kinds[at] <= len(table.sample(at)) / 2]
+    named = [at for at in others if at in table.named(headers.LABEL)]
+    rated = [at for at in classes if at in table.named(headers.RATING)]
+    label = [at for at in named if at in classes][:1] or named or rated or classes or others
+    return text[:1] + label[:1], len(label) == 1 and len(set(text) - set(label)) == 1
 
 
-def _has_classes(sample: list[str]) -> bool:
-    return 2 <= len({cell.casefold() for cell in sample}) <= min(MAX_CLASSES, len(sample) / 2)
-
-
-def _source_and_target(table: Table) -> list[int]:
-    source, target = table.named(headers.SOURCE), table.named(headers.TARGET)
-    if len(source) == len(target) == 1:
-        return source + target
-    if len(table.names) == 2:
-        return list(table.names)
-    counter = next(filter(table.is_counter, table.names), None)
-    return [column for column in table.names if column != counter]
+def _is_tagged(table: Table, column: int) -> bool:
+    """Whether there are tags such as B-PER, or single words with an empty row after each few."""
+    rows = table.rows[:SAMPLE_ROWS]
+    tags = sum(bool(re.fullmatch(r"(.* )?(O|[BI]-\w+)", cell)) for cell in rows[:, -1])
+    gaps = int((np.diff(table.row_numbers[:SAMPLE_ROWS]) > 1).sum())
+    are_words = " " not in "".join(rows[:, column]) and len(set(rows[:, column])) < len(rows) - gaps
+    return tags > 0.9 * len(rows) or (are_words and 2 < gaps < len(rows) / 3)

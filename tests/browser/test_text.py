@@ -10,10 +10,10 @@ def test_an_upload_is_previewed_and_a_broken_one_keeps_the_run(new_tab):
     rows = [
         f"가게{k % 2};{k}번째 본 영화가 {'좋다' if k % 3 else '싫다'};{k % 3}" for k in range(40)
     ]
-    upload(tab, "평점.csv", "\r\n".join(["가게;내용;별점", *rows]).encode("cp949"))
+    upload(tab, "평점.csv", "\r\n".join(["가게;내용;소감", *rows]).encode("cp949"))
     assert "Which columns of 평점.csv" in tab.text()
 
-    tab.set("Columns", "내용,별점").show("Data")
+    tab.set("Columns", "내용,소감").show("Data")
     assert "Read 40 rows of 평점.csv" in tab.text()
     assert "0번째 본 영화가 싫다" in tab.text()
     assert tab.train().step() == 40

@@ -1,6 +1,7 @@
 import contextlib
 import csv
 import datetime
+import gzip
 import io
 import zipfile
 
@@ -10,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gatelab.engine.data import table, workbook
+from gatelab.engine.data import cells, source
 from gatelab.engine.data.series import read_series
 from gatelab.engine.data.source import Source
 from gatelab.engine.data.texts import read_labelled, read_lines, read_pairs
@@ -51,15 +52,19 @@ def xlsx(rows, cells=None):
     return Source("a.xlsx", content.getvalue())
 
 
-def with_parts(source, parts):
+def with_parts(book, parts):
     content = io.BytesIO()
     with (
-        zipfile.ZipFile(io.BytesIO(source.content)) as old,
+        zipfile.ZipFile(io.BytesIO(book.content)) as old,
         zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as new,
     ):
         for name, part in ({name: old.read(name) for name in old.namelist()} | parts).items():
             new.writestr(name, part)
-    return Source(source.name, content.getvalue())
+    return Source(book.name, content.getvalue())
+
+
+def zipped(parts):
+    return with_parts(Source("a.zip", b"PK\x05\x06" + bytes(18)), parts)
 
 
 def notes(found):
@@ -116,16 +121,20 @@ def test_all_that_is_left_out_is_noted_with_its_row():
         file("Title\nid,document,label\n1,good,1\n2,,0\n3,bad,0.0\n4,fine,1\nTotal,,2")
     )
     assert (found.texts, found.answers) == (["good", "bad", "fine"], ["1", "0", "1"])
-    for part in ("above the table were left out: 1", "left out (1): 4", "total in row 7"):
+    for part in (
+        "above the table were left out: 1",
+        "left out (1): 4",
+        "below the table were left out: 7",
+    ):
         assert part in notes(found)
 
 
-@pytest.mark.parametrize("columns", ["body, Stars", "2,3", '"body",3'])
+@pytest.mark.parametrize("columns", ["body, Mood", "2,3", '"body",3'])
 def test_unclear_columns_are_asked_for_and_can_be_chosen(columns):
-    rows = [["shop", "body", "stars"]] + [
+    rows = [["shop", "body", "mood"]] + [
         ["ab"[at % 2], f"text {at} here", at % 3] for at in range(9)
     ]
-    with pytest.raises(GatelabError, match=r"Which columns .* shop, body, stars"):
+    with pytest.raises(GatelabError, match=r"Which columns .* shop, body, mood"):
         read_labelled(delimited(rows))
     assert read_labelled(delimited(rows), columns).answers == list("012" * 3)
 
@@ -224,27 +233,64 @@ def test_a_chosen_value_column_is_still_put_in_order():
     assert found.values.tolist() == [2, 8, 1]
 
 
-def test_workbooks_that_would_fill_the_memory_are_refused(monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_MB", 1)
-    sheet = "xl/worksheets/sheet1.xml"
-    one_long_text = {
-        "xl/sharedStrings.xml": f"<sst><si><t>{'x' * 30_000}</t></si></sst>",
-        sheet: '<c t="s"><v>0</v></c>' * 100,
-    }
-    for source in (
-        with_parts(xlsx(ROWS), {sheet: b" " * 2_000_000}),
-        with_parts(xlsx(ROWS), one_long_text),
-        xlsx(ROWS, {"XFD1048576": 1}),
+def test_files_that_would_fill_the_memory_are_refused(monkeypatch):
+    monkeypatch.setattr(source, "MAX_WORKBOOK_MB", 1)
+    monkeypatch.setattr(source, "MAX_FILE_MB", 1)
+    large = b"good,1\n" * 300_000
+    for packed in (
+        with_parts(xlsx(ROWS), {"xl/worksheets/sheet1.xml": large}),
+        Source("a.csv.gz", gzip.compress(large)),
+        zipped({"a.csv": large}),
     ):
-        with pytest.raises(GatelabError, match="unpacks to more than"):
-            read_labelled(source)
+        with pytest.raises(GatelabError, match="unpacks to more than the limit of 1 MB"):
+            read_labelled(packed)
+
+
+@pytest.mark.parametrize("far_cell", ["XFD1048576", "XFD1"])
+def test_one_far_off_cell_is_refused(far_cell):
+    with pytest.raises(GatelabError, match="past the limit"):
+        read_labelled(xlsx(ROWS, {far_cell: 1}))
+
+
+def test_the_largest_file_of_an_archive_is_read():
+    for table in delimited(ROWS), xlsx(ROWS):
+        parts = {"README": b"Hello", table.name: table.content, "__MACOSX/._a": b"\0" * 9999}
+        found = read_labelled(zipped(parts))
+        assert found.texts == TEXTS
+        assert f"archive was read: {table.name}" in notes(found)
+
+
+def test_a_merged_label_belongs_to_each_of_its_rows():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in [["label", "text"], ["up", "a fine day"], [None, "so good"], ["down", "a sad day"]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(content)
+    assert read_labelled(Source("a.xlsx", content.getvalue())).answers == ["up", "up", "down"]
+
+
+DINOSAURS = [f"{letter}osaurus" for letter in "ABCEFGHIJKLM"]
+
+
+@pytest.mark.parametrize(
+    ("name", "names", "columns"),
+    [
+        ("a.csv", DINOSAURS, None),
+        ("a.csv", [name.lower() for name in DINOSAURS[::-1]], None),
+        ("reptiles.csv", DINOSAURS[::-1], None),
+        ("a.csv", DINOSAURS[::-1], "Reptile"),
+    ],
+)
+def test_the_header_of_a_list_is_no_name(name, names, columns):
+    assert read_lines(file("\n".join(["Reptile", *names]), name), columns).texts == names
+    assert read_lines(file("\n".join(names), name)).texts == names
 
 
 def test_too_many_rows_are_refused(monkeypatch):
-    monkeypatch.setattr(table, "MAX_ROWS", 5)
-    for source in (delimited(ROWS), xlsx(ROWS)):
+    monkeypatch.setattr(cells, "MAX_ROWS", 5)
+    for table in (delimited(ROWS), xlsx(ROWS)):
         with pytest.raises(GatelabError, match="limit of 5 rows"):
-            read_labelled(source)
+            read_labelled(table)
 
 
 READERS = st.sampled_from([read_labelled, read_pairs, read_lines, read_series])

@@ -1,0 +1,147 @@
+"""Times as people write them. Every format that fits is tried, and the whole column decides."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from ..messages import N_, shorten
+from .account import Account
+from .headers import MONTHS
+
+# Tried on a date's numbers and month name joined by dashes, so "16. 7. 1." is 16-7-1.
+DATES = "Y-m-d d-m-Y m-d-Y y-m-d d-m-y m-d-y d-b-Y b-d-Y Y-b-d d-b-y b-d-y Y-m m-Y Y-b b-Y b-y y-b"
+DATES += " y-m m-y Y Ym Ymd dmY mdY"
+WITHOUT_YEAR = "b b-d d-b m-d d-m"
+DAY = 86_400.0  # seconds
+REWRITES = [
+    (r"(?:(?<=:\d\d) - |(?<=[\d./-]{5}) - (?!\d\d?:)|~).*", ""),  # a span counts from its start
+    (r"^((?:19|20)\d{6})[t ]?(\d\d)(\d\d)?(\d\d)?$", r"\1 \2:0\3:0\4"),
+    (r"^(\d{4}\D\d\d\D\d\d)[t :](\d\d?)$", r"\1 \2:0"),
+    (r"(?<=\d\d) (\d\d)\.(\d\d)\.(\d\d)$", r" \1:\2:\3"),
+    (r"시 ?(?:(\d+)분)? ?(?:(\d+)초)?", r":0\1:0\2"),
+    (r"(?<![:\d])(\d\d?) ?(?=[ap]m)", r"\1:0"),
+    (r"(?:오전|午前|上午) ?([\d:]+)", r" \1am"),
+    (r"(?:오후|午後|下午) ?([\d:]+)", r" \1pm"),
+    (
+        r"q(?:tr|uarter)? ?([1-4])(?!\d)|(?<!\d)([1-4])(?:q|분기|/4분기)|(?<=\d{4}[. ])([1-4])/4",
+        None,
+    ),
+]
+CLOCK = re.compile(r"(\d+):(\d+)(?::(\d+\.?\d*))? ?([ap](?=\.?m))?[a-z. ]*(?:([+-]\d\d):?(\d\d)?)?")
+NO_DATE = N_(
+    "Row {row} of {name} has “{cell}” where a date belongs. Write it like the other dates, or "
+    "delete that row."
+)
+UNREADABLE = N_(
+    "Times such as “{cell}” in row {row} of {name} cannot be put in order. Write them as "
+    "year-month-day or, if the rows are oldest first already, start columns with “none”."
+)
+UNCLEAR = N_(
+    "Dates such as “{cell}” in row {row} of {name} can be read in more than one order. Write them "
+    "as year-month-day."
+)
+
+
+def read_times(cells: list[str], rows: np.ndarray, account: Account) -> np.ndarray:
+    """The times as datetime64 or, where they name no dates, as floats."""
+    readings = list(_readings(cells))
+    whole = [times for times in readings if not np.isnan(times).any()]
+    if not whole:
+        failed = np.flatnonzero(min(map(np.isnan, readings), key=np.sum, default=np.empty(0)))
+        if 0 < len(failed) < len(cells) / 2:
+            raise account.fault(NO_DATE, row=rows[failed[0]], cell=shorten(cells[failed[0]]))
+        raise account.fault(UNREADABLE, asks=True, row=rows[0], cell=shorten(cells[0]))
+    merits = [_merit(times) for times in whole]
+    best = [times for times, merit in zip(whole, merits) if merit == max(merits)]
+    if len({np.argsort(times, kind="stable").tobytes() for times in best}) > 1:
+        raise account.fault(UNCLEAR, row=rows[0], cell=shorten(cells[0]))
+    return min(best, key=_unevenness)
+
+
+def _merit(times: np.ndarray) -> tuple[int, ...]:
+    """A wrong format tends to merge times, to leave wide gaps or to jump to and fro."""
+    return len(np.unique(times)), _unevenness(times) < 8, runs_one_way(times), times.dtype != float
+
+
+def _unevenness(times: np.ndarray) -> float:
+    gaps = np.diff(np.unique(times)).astype(float)
+    return gaps.max() / np.median(gaps) if len(gaps) else 1.0
+
+
+def runs_one_way(times: np.ndarray) -> bool:
+    return bool((times[1:] >= times[:-1]).all() or (times[1:] <= times[:-1]).all())
+
+
+def _readings(cells: list[str]) -> Iterator[np.ndarray]:
+    import pandas as pd  # slow to import
+
+    def parse(texts: Sequence[str], form: str) -> np.ndarray:
+        times = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
+        return times.tz_localize(None).to_numpy("datetime64[us]", copy=True)
+
+    if (
+        re.match(r"\d{4}-\d\d-\d\d", cells[0])
+        and not np.isnan(iso := parse(cells, "ISO8601")).any()
+    ):
+        yield iso
+        return
+    days, seconds = _days_and_seconds(cells)
+    places, days = pd.factorize(np.array(days, object))
+    dashed = ["-".join(re.findall(rf"\d+|(?<![a-z])(?:{MONTHS})", day)) for day in days]
+    for form in DATES.split():
+        pattern = re.sub(r"(\w)", r"%\1", form)
+        fits = "-" in form or len(dashed[0]) == 2 * len(form) + 2
+        if fits and not np.isnan(parse(dashed[:3], pattern)).all():
+            dates = parse(dashed, pattern)
+            dates[(dates < np.datetime64("1500")) | (dates > np.datetime64("2200"))] = "NaT"
+            dates = _with_century(dates) if "y" in form else dates
+            yield dates[places] + (seconds * 1e6).astype("timedelta64[us]")
+    with suppress(ValueError):
+        numbers = np.array([cell.replace(",", ".") for cell in cells], float).clip(-1e30, 1e30)
+        is_unix = numbers.min() > 1e8 and numbers.max() < 1.9e9
+        yield (numbers * 1e6).astype("datetime64[us]") if is_unix else numbers
+        return
+    # Week 7, 2023-W05 and 1990/91 count upwards; without a year, times go round.
+    if all(re.fullmatch(r"(\d{4}-)?\d{1,3}", day) for day in dashed):
+        counts = [np.polyval(list(map(float, day.split("-"))), 1000) for day in dashed]
+        yield np.array(counts)[places] + seconds / DAY
+    cycles = [np.unwrap(seconds, period=DAY)] if seconds.any() and not any(dashed) else []
+    for form in WITHOUT_YEAR.split():
+        dates = parse([f"2000-{day}" for day in dashed], re.sub(r"(\w)", r"%\1", f"Y-{form}"))
+        since = (dates - np.datetime64("2000")) / np.timedelta64(1, "D")
+        cycles.append(np.unwrap(since[places] + seconds / DAY, period=366))
+    yield from filter(runs_one_way, cycles)
+
+
+def _days_and_seconds(cells: list[str]) -> tuple[list[str], np.ndarray]:
+    """Each cell's date, with a quarter as its first month, and its time of day in UTC."""
+
+    def month(quarter: re.Match[str]) -> str:
+        return f" {MONTHS.split('|')[3 * int(quarter[quarter.lastindex or 0]) - 3]} "
+
+    text = "\n".join(cell[:60].replace("\n", " ") for cell in cells).lower()
+    for pattern, replacement in REWRITES:
+        if re.search(pattern, text[:20_000], re.MULTILINE):
+            text = re.sub(
+                pattern, month if replacement is None else replacement, text, flags=re.MULTILINE
+            )
+    days, seconds = text.split("\n"), np.zeros(len(cells))
+    for at, clock in enumerate(map(CLOCK.search, days)):
+        if clock:
+            hour, minute, second, half, zone, zone_minute = clock.groups("0")
+            hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "p")
+            offset = 60 * int(zone) + int(zone[0] + zone_minute)
+            seconds[at] = 3600 * hours + 60 * (int(minute) - offset) + float(second)
+            days[at] = days[at].replace(clock[0], " ")
+    return days, seconds
+
+
+def _with_century(dates: np.ndarray) -> np.ndarray:
+    """Two-digit years go in the centuries that keep them closest together, and before 2050."""
+    months = dates.astype("datetime64[M]")
+    known = np.unique(months[~np.isnan(months)])
+    last = known[np.diff(known, append=known[0] + 1200).argmax()]
+    centuries = (months > last).astype(int) + (last >= np.datetime64("2050"))
+    return months - 1200 * centuries + (dates - months)
