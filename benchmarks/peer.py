@@ -19,11 +19,11 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from gatelab.engine import Run
+from gatelab.engine.batches import END, Batch
 from gatelab.engine.learning import Evaluation
+from gatelab.engine.networks.network import Network
+from gatelab.engine.networks.pytorch import state_dict
 from gatelab.engine.optimizers import decayed
-from gatelab.engine.recurrent.network import Batch, Network
-from gatelab.engine.recurrent.pytorch import state_dict
-from gatelab.engine.recurrent.shapes import END
 
 torch.set_num_threads(1)
 
@@ -39,7 +39,9 @@ class Model(nn.Module):
         self.dtype = torch.from_numpy(network.weights).dtype
         width = settings.hidden * (1 + settings.bidirectional)
         if plan.shape == "generate":
-            self.start = nn.Linear(plan.inputs, settings.layers * len(network.cell.states) * width)
+            self.start = nn.Linear(
+                plan.inputs, settings.layers * len(network.cell.about.states) * width
+            )
             self.rnn = self._cells(self._entry("decoder_embedding", plan.outputs), width, False)
         else:
             inputs = self._entry("embedding", plan.inputs) if plan.symbols else plan.inputs
@@ -132,7 +134,7 @@ class Twin:
     """Trains as `run` would, from the weights that it has now. The run itself is left alone."""
 
     def __init__(self, run: Run) -> None:
-        self.learner, self.settings, self.steps = run.recurrent, run.settings, run.steps
+        self.learner, self.settings, self.steps = run.learner, run.settings, run.steps
         self.step, self.seconds = 0, 0.0  # of making batches and updating, as a run counts them
         torch.manual_seed(self.settings.seed)
         self.model = Model(self.learner.network)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from benchmarks.peer import Twin
 from benchmarks.steps import libraries
 from gatelab import engine
-from gatelab.engine.recurrent.settings import RecurrentSettings
+from gatelab.engine.networks.settings import RecurrentSettings
 
 REPEAT_SECONDS = 3  # a preset that takes less is run again, and its best time counts
 RACE = list(product(("gru", "lstm", "rnn"), range(5)))  # cells and seeds
@@ -39,7 +39,7 @@ def ours(preset: str, **changes) -> Timing:
 def theirs(preset: str, **changes) -> Timing:
     began = time.perf_counter()
     run = engine.start(preset, **changes)
-    twin, (watched,) = Twin(run), run.recurrent._watched.values()
+    twin, (watched,) = Twin(run), run.learner._watched.values()
     for mark in run.marks[1:-1]:
         twin.train(mark - twin.step).evaluate(watched)
     score = twin.train().evaluate().score

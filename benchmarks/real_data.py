@@ -87,7 +87,7 @@ def epoch(folder: Path) -> None:
             run = engine.start("sentiment", *files(folder, name), bidirectional=both_ways)
             trainers, seconds = (run.learner, Twin(run)), [0.0, 0.0]
             with one_thread():
-                for steps in np.array_split(np.arange(run.recurrent.order.per_epoch), TURNS):
+                for steps in np.array_split(np.arange(run.learner.order.per_epoch), TURNS):
                     for k, trainer in enumerate(trainers):
                         seconds[k] += timed(partial(train, trainer, steps.tolist()))
             ours, theirs = seconds
@@ -98,11 +98,11 @@ def vocabulary(folder: Path) -> None:
     """The same sentences, with their words' numbers spread over ever larger tables."""
     header("Vocabulary", "A step, µs")
     run = engine.start("sentiment", *files(folder, "sst2"))
-    task = run.recurrent.task
+    task = run.learner.task
     for factor in (1, 4, 16):
         x = replace(task.train.x, values=task.train.x.values * factor)
         larger = replace(task, train=Examples(x, task.train.y), words=task.words * factor)
-        learner = larger.learner(run.settings)
+        learner = run.preset.model.learner(larger, run.settings)
         with one_thread():
             seconds = best(partial(train, learner, range(200)))
         row(f"{len(larger.words):,}", f"{seconds / 200 * 1e6:,.0f}")

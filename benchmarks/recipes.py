@@ -112,7 +112,7 @@ def counter(seeds: int) -> Iterator[Line]:
     trained, fits = Trained("counter", seeds), []
     for run in trained.runs:
         batch = run.task.held_out.batch(np.arange(500))
-        belt = run.learner.network.forward(batch).sweep.traces[0][0].c
+        belt = run.learner.network.forward(batch).unrolled.traces[0][0].c
         fits.append(abs(np.corrcoef(belt.ravel(), run.task.signal(batch.x).ravel())[0, 1]))
     yield trained.goal()
     yield trained.mostly("correlation of c and the count", fits, "over 0.95", np.array(fits) > 0.95)

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_info
 
 from benchmarks.peer import Twin
 from gatelab.engine import Run, find_preset
-from gatelab.engine.recurrent.settings import RecurrentSettings
+from gatelab.engine.networks.settings import RecurrentSettings
 from gatelab.engine.tasks.examples import Examples, Sequences
 from gatelab.engine.tasks.sum_threshold import SumThreshold
 from gatelab.engine.threads import one_thread
@@ -81,10 +81,11 @@ def best_times(steps: list[Callable[[], object]], seconds: float) -> list[float]
 
 def measure(cell: str, case: Case, seconds: float) -> list[float]:
     run = run_of(cell, case)
+    run.learner.compile()
     batch, twin = run.task.train.batch(np.arange(case.B)), Twin(run)
     with one_thread():
         return best_times(
-            [lambda: run.recurrent.train_on(batch, 1), lambda: twin.train_on(batch, 1)], seconds
+            [lambda: run.learner.train_on(batch, 1), lambda: twin.train_on(batch, 1)], seconds
         )
 
 

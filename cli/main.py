@@ -14,11 +14,12 @@ from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_assignme
 from gatelab.cli.printing import describe, show_presets, show_reading, train_with_progress
 from gatelab.cli.serve import serve
 from gatelab.cli.sweep import sweep
+from gatelab.engine.cells.forces import Force
+from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.exporting import export as export_run
+from gatelab.engine.files import check_writable
 from gatelab.engine.messages import LANGUAGES, GatelabError, _, reader_language
 from gatelab.engine.recurrent.reading import check_forces, parse_force
-from gatelab.engine.recurrent.trace import Force
-from gatelab.engine.saving import check_writable
 from gatelab.engine.verdict import judge
 
 if (language := os.environ.get("GATELAB_LANGUAGE", "en")) in LANGUAGES:
@@ -100,8 +101,8 @@ def inspect(
 ) -> None:
     forces = [parse_force(text, unit, layer) for text in force or []]
     loaded = engine.load(run)
-    check_forces([Force("h", 0, None, unit, layer)], loaded.recurrent.network, 1)
     reading = loaded.inspect(given, forces, temperature)
+    check_forces([Force(HIDDEN, 0, None, unit, layer)], loaded.learner.network, 1)
     if as_json:
         print_json(reading.as_json())
     else:

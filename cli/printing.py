@@ -56,9 +56,10 @@ def show_reading(reading: Reading, unit: int) -> None:
     console = Console(file=sys.stdout, markup=False, highlight=False, emoji=False)
     for layer in reading.layers:
         title = _(TITLES[layer.direction], layer=layer.layer, unit=unit)
-        table = Table(_("step"), _("input"), *layer.names, title=title, box=None)
+        names = [value.symbol for value in layer.cell.about.shown]
+        table = Table(_("step"), _("input"), *names, title=title, box=None)
         for t, token in enumerate(reading.tokens):
-            values = (f"{getattr(layer, name)[t, unit - 1]:+.2f}" for name in layer.names)
+            values = (f"{getattr(layer, name)[t, unit - 1]:+.2f}" for name in names)
             table.add_row(str(t + 1), token if token.isprintable() else repr(token), *values)
         console.print(table)
     if isinstance(reading.output, dict):

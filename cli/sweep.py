@@ -7,8 +7,8 @@ import typer
 
 from gatelab.cli.options import INTERRUPTED, parse_assignments
 from gatelab.engine.data.source import Source
+from gatelab.engine.files import check_writable, write_file, writing
 from gatelab.engine.messages import GatelabError, _
-from gatelab.engine.saving import check_writable, write_file, writing
 
 
 def sweep(

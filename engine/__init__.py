@@ -3,13 +3,11 @@
 from os import PathLike
 from typing import Any
 
+from .cells import GRU, LSTM, RNN
+from .cells.forces import Force
 from .data.source import Source
 from .messages import GatelabError, _
 from .presets import PRESETS, find_preset
-from .recurrent.gru import GRU
-from .recurrent.lstm import LSTM
-from .recurrent.rnn import RNN
-from .recurrent.trace import Force
 from .run import Run
 from .saving import load
 from .word2vec.loss import negative_sampling_loss

@@ -4,20 +4,18 @@ from pathlib import Path
 
 import safetensors.numpy
 
+from .files import write_file
 from .messages import GatelabError, _, listing, shorten
-from .recurrent.pytorch import state_dict
 from .run import Run
-from .saving import write_file
+from .word2vec.export import projector_files, word2vec_text
 
 FORMATS = ("pytorch", "word2vec", "projector")
 
 
 def exported(run: Run, form: str) -> dict[str, bytes]:
     """File names and their contents."""
-    from .word2vec.export import projector_files, word2vec_text
-
     if form == "pytorch":
-        return {"weights.safetensors": safetensors.numpy.save(state_dict(run.recurrent.network))}
+        return {"weights.safetensors": safetensors.numpy.save(run.learner.state_dict())}
     if form == "word2vec":
         return {"vectors.txt": word2vec_text(run.vectors)}
     if form == "projector":

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from .data.source import Source
-from .messages import N_
+from .messages import N_, GatelabError, _
 
 Array = np.ndarray
 
@@ -42,10 +42,6 @@ class Task(Shared, ABC):
     @abstractmethod
     def make(cls, settings: Any, data: Source | None, test: Source | None) -> Self:
         """Generate the data, or read it from the shipped or the user's files."""
-
-    @abstractmethod
-    def learner(self, settings: Any) -> "Learner":
-        """An untrained model. Refuses settings that cannot work or would not fit in memory."""
 
     @abstractmethod
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -89,6 +85,21 @@ class Learner(ABC):
     gradient_norm: float = float("nan")  # of the latest step, before clipping
 
     @abstractmethod
+    def __init__(self, task: Any, settings: Any) -> None:
+        """An untrained model. Refuses settings that cannot work or would not fit in memory."""
+
+    @classmethod
+    def unread_settings(cls, task: Any) -> set[str]:
+        """Those of its settings that mean nothing for this kind of task."""
+        return set()
+
+    def prepare(self) -> None:  # noqa: B027
+        """Any slow work on the first weights, which a restored run can do without."""
+
+    def compile(self) -> None:  # noqa: B027
+        """Get ready to train at full speed. The first time ever, this takes some seconds."""
+
+    @abstractmethod
     def train_step(self, step: int) -> float:
         """Make update number `step` (from 0) and return the loss before it.
 
@@ -109,3 +120,14 @@ class Learner(ABC):
     @abstractmethod
     def snapshot(self) -> Array:
         """A copy of the weights that the charts draw. Always of the same size."""
+
+    # A model answers those of these questions that it can.
+
+    def inspect(self, given: Any, force: Any, snapshot: Array | None, *sampling: Any) -> Any:
+        raise GatelabError(_("This run has word vectors, but no gates."))
+
+    def state_dict(self) -> dict[str, Array]:
+        raise GatelabError(_("This run has word vectors, but no gates."))
+
+    def vectors(self, snapshot: Array | None = None) -> Any:
+        raise GatelabError(_("This is a recurrent run: it has gates, but no word vectors."))

@@ -3,23 +3,18 @@
 import math
 import time
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from .learning import Array, Task
+from . import run_file
+from .files import write_file
+from .learning import Array, Evaluation, Task
 from .messages import GatelabError, _
 from .presets import Preset
-from .recurrent.learner import RecurrentLearner
-from .recurrent.reading import LayerTrace, Reading, as_typed, parse_force, read
-from .recurrent.trace import Force
 from .threads import one_thread
-
-if TYPE_CHECKING:
-    from .word2vec.vectors import Vectors
 
 SNAPSHOT_BYTES = 48_000_000  # for all of a run's snapshots together
 FEWEST_SNAPSHOTS = 4
@@ -57,14 +52,16 @@ class Run:
     def __init__(self, preset: Preset, settings: Any, task: Task, begin: bool = True) -> None:
         """Without `begin` there is no step 0 yet, for a run that is restored or only weighed."""
         self.preset, self.settings, self.task = preset, settings, task
-        self.learner = task.learner(settings)
+        self.learner: Any = preset.model.learner(task, settings)
         self.steps = self.learner.steps
         self.snapshot_bytes = self.learner.snapshot().nbytes
         self.marks = snapshot_steps(self.steps, self.snapshot_bytes)
         self.history: list[Record] = []
         self.snapshots: list[Array] = []
         self.progress = Progress()
+        self._is_compiled = False
         if begin:
+            self.learner.prepare()
             with one_thread():
                 self.progress.first_loss = self.learner.first_loss()
                 self._record(self.progress.first_loss)
@@ -95,9 +92,11 @@ class Run:
     def advance(self, steps: int | None = None, seconds: float = math.inf) -> "Run":
         """Train to the end, or for so many steps or seconds. The result never depends on these."""
         until = self.steps if steps is None else min(self.steps, self.step + steps)
+        if not self._is_compiled and not self.ended and self.step < until:
+            self.learner.compile()  # before any clock starts
+            self._is_compiled = True
         deadline = time.perf_counter() + seconds
         with one_thread(), np.errstate(all="ignore"):  # an overflow shows in the loss
-            np.setbufsize(1024)  # else NumPy copies a gate's steps together before each operation
             while not self.ended and self.step < until:
                 mark = self.marks[bisect_right(self.marks, self.step)]
                 self._train(min(mark, until), deadline)
@@ -135,41 +134,37 @@ class Run:
     def inspect(
         self,
         given: Any,
-        force: Sequence[Force | str] | None = None,
+        force: Any = None,
         temperature: float = 0.0,
         seed: int = 0,
         snapshot: int | None = None,
-    ) -> Reading:
-        """A recurrent model's answer to text or to rows of numbers, with every layer's gates."""
-        learner = self.recurrent
+    ) -> Any:
+        """The model's `Reading` of text or of rows of numbers: its answer, and all its gates."""
         if snapshot is not None and not -len(self.snapshots) <= snapshot < len(self.snapshots):
             raise GatelabError(_("This run has only {count} snapshots.", count=len(self.snapshots)))
-        network = learner.network_at(None if snapshot is None else self.snapshots[snapshot])
-        listed = [force] if isinstance(force, str | Force) else force or []
-        forces = [parse_force(one) if isinstance(one, str) else one for one in listed]
-        with np.errstate(all="ignore"):  # a diverged model may overflow
-            return read(learner.task, network, as_typed(given), forces, temperature, seed)
+        weights = None if snapshot is None else self.snapshots[snapshot]
+        return self.learner.inspect(given, force, weights, temperature, seed)
 
-    def trace(self, given: Any, force: Sequence[Force | str] = ()) -> LayerTrace:
-        """The first layer's gates and states, each steps x units."""
+    def trace(self, given: Any, force: Any = None) -> Any:
+        """The first layer's gates and states, each timesteps x units."""
         return self.inspect(given, force).layers[0]
 
     @property
-    def recurrent(self) -> RecurrentLearner:
-        if not isinstance(self.learner, RecurrentLearner):
-            raise GatelabError(_("This is a word2vec run: it has word vectors, but no gates."))
-        return self.learner
-
-    @property
-    def vectors(self) -> "Vectors":
-        if not hasattr(self.learner, "vectors"):
-            raise GatelabError(_("This is a recurrent run: it has gates, but no word vectors."))
+    def vectors(self) -> Any:
         return self.learner.vectors()
 
     def save(self, path: str | Path) -> None:
-        from .saving import save  # which imports this file
+        write_file(path, self.to_bytes())
 
-        save(self, path)
+    def to_bytes(self) -> bytes:
+        about = {
+            "preset": self.preset.name,
+            "settings": self.settings.model_dump(),
+            "progress": asdict(self.progress),
+            "history": [asdict(record) for record in self.history],
+        }
+        arrays = {"state": self.learner.state, "snapshots": np.stack(self.snapshots)}
+        return run_file.pack(run_file.Contents(about, arrays, *self.task.pack()))
 
     def _train(self, until: int, deadline: float) -> None:
         progress, learner = self.progress, self.learner
@@ -197,7 +192,9 @@ class Run:
             progress.loss_sum, progress.losses, progress.largest_norm = 0.0, 0, 0.0
 
     def _record(self, loss: float, norm: float | None = None) -> None:
-        held_out = self.learner.evaluate(None if self.ended else WATCH_SHARE / len(self.marks))
+        held_out: Evaluation = self.learner.evaluate(
+            None if self.ended else WATCH_SHARE / len(self.marks)
+        )
         self.history.append(Record(self.step, loss, *held_out, norm, self.progress.seconds))
         self.snapshots.append(self.learner.snapshot())
 

@@ -1,118 +1,31 @@
-"""Saved runs: one safetensors file with the settings, the data, the curves and every snapshot."""
+"""Opening a saved run, of this format or an earlier one."""
 
-import json
-import os
-import secrets
-import shutil
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import safetensors.numpy
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
 
 from .data.source import Source
-from .learning import Array
 from .messages import GatelabError, _
 from .presets import find_preset
 from .run import Progress, Record, Run
+from .run_file import FORMAT_VERSION, Contents, unpack, version_of
 
-FORMAT_VERSION = 1
 MAX_RUN_MB = 1000
-
-
-def save(run: Run, path: str | Path) -> None:
-    write_file(path, to_bytes(run))
 
 
 def load(path: str | Path) -> Run:
     return from_bytes(Source.read(path, MAX_RUN_MB))
 
 
-def write_file(path: str | Path, content: bytes) -> None:
-    """Write beside the target and then swap, so that a failure never harms an existing file."""
-    path = Path(path)
-    with writing(path):
-        if path.exists() and not path.is_file():  # a pipe or a device is written to, not replaced
-            path.write_bytes(content)
-            return
-        path = path.resolve()
-        path.parent.mkdir(exist_ok=True)
-        draft = path.with_name(f".{secrets.token_hex(6)}.part")
-        try:
-            with draft.open("xb") as file:
-                if path.exists():
-                    shutil.copymode(path, draft)  # a private file stays private
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise GatelabError(
-            _(
-                "Cannot write {path}: {reason}. Choose another place.",
-                path=path,
-                reason=error.strerror,
-            )
-        ) from None
-
-
-def check_writable(path: Path, *inputs: Path | None) -> None:
-    """Refuse a hopeless target before the work that would be lost with it."""
-    if any(given and given.resolve() == path.resolve() for given in inputs):
-        raise GatelabError(_("{path} is also an input. Choose another name.", path=path))
-    if path.is_dir() or not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
-        raise GatelabError(
-            _(
-                "Cannot write {path}. Name a file in a folder that exists and is writable.",
-                path=path,
-            )
-        )
-
-
-def to_bytes(run: Run) -> bytes:
-    task, task_arrays = run.task.pack()
-    about = {
-        "preset": run.preset.name,
-        "settings": run.settings.model_dump(),
-        "progress": asdict(run.progress),
-        "history": [asdict(record) for record in run.history],
-    }
-    arrays = {f"task.{name}": np.ascontiguousarray(array) for name, array in task_arrays.items()}
-    arrays |= {"state": run.learner.state, "snapshots": np.stack(run.snapshots)}
-    arrays["task"] = np.frombuffer(json.dumps(task).encode(), np.uint8)  # may outgrow a header
-    text = json.dumps(about)
-    metadata = {
-        "gatelab_format": str(FORMAT_VERSION),
-        "run": text,
-        "crc32": _checksum(text, arrays),
-    }
-    return safetensors.numpy.save(arrays, metadata)
-
-
 def from_bytes(source: Source) -> Run:
     try:
-        arrays = safetensors.numpy.load(source.content)
-        metadata = _metadata(source.content)
-        version = int(metadata["gatelab_format"])
+        version = version_of(source.content)
         if version <= FORMAT_VERSION:
-            if metadata["crc32"] != _checksum(metadata["run"], arrays):
-                raise ValueError("the checksum differs")
+            saved = unpack(source.content)
             with np.errstate(all="ignore"):
-                return _rebuild(json.loads(metadata["run"]), arrays)
+                return _rebuild(_from_format_1(saved) if version == 1 else saved)
     except (SafetensorError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise GatelabError(
             _(
@@ -130,10 +43,16 @@ def from_bytes(source: Source) -> Run:
     )
 
 
-def _rebuild(about: dict[str, Any], arrays: dict[str, Array]) -> Run:
-    preset = find_preset(about["preset"])
-    stored = {name[5:]: array for name, array in arrays.items() if name.startswith("task.")}
-    task = preset.task.unpack(json.loads(arrays["task"].tobytes()), stored)
+def _from_format_1(saved: Contents) -> Contents:
+    """It held every setting, also those that its preset does not read."""
+    preset, settings = find_preset(saved.about["preset"]), saved.about["settings"]
+    saved.about["settings"] = {key: settings[key] for key in settings if key not in preset.unread}
+    return saved
+
+
+def _rebuild(saved: Contents) -> Run:
+    about, arrays, preset = saved.about, saved.arrays, find_preset(saved.about["preset"])
+    task = preset.task.unpack(saved.task, saved.task_arrays)
     run = Run(preset, preset.kind().changed(about["settings"]), task, begin=False)
     usual = run.learner.snapshot()
     progress = TypeAdapter(Progress).validate_python(about["progress"])
@@ -151,16 +70,3 @@ def _rebuild(about: dict[str, Any], arrays: dict[str, Array]) -> Run:
     run.restore(progress, arrays["state"])
     run.history, run.snapshots = history, list(arrays["snapshots"])
     return run
-
-
-def _metadata(content: bytes) -> dict[str, str]:
-    """safetensors reads metadata only from a path. It is JSON, behind its length in 8 bytes."""
-    return json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]
-
-
-def _checksum(text: str, arrays: dict[str, Array]) -> str:
-    total = zlib.crc32(text.encode())
-    for name in sorted(arrays):
-        total = zlib.crc32(f"{name}{arrays[name].dtype}{arrays[name].shape}".encode(), total)
-        total = zlib.crc32(arrays[name].ravel().data, total)
-    return str(total)

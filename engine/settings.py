@@ -1,7 +1,8 @@
 """Settings: each field's bounds and help, declared once for widgets, `--set`, links and files."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -33,29 +34,6 @@ class Settings(BaseModel):
         N_("Fixes every random choice: the data, the first weights and the order of batches."),
         ge=0,
         le=2**32 - 1,
-    )
-    lr: float = learning_rate(0.01)
-    decay: bool = setting(
-        True,
-        N_("Decay the rate"),
-        N_("Lowers the learning rate to 0 by the end of the run, so that the weights settle."),
-    )
-    corpus: str | None = setting(
-        None, N_("Shipped data"), N_("Which of the shipped data sets to train on."), max_length=60
-    )
-    language: Literal["en", "ko"] = setting(
-        "en", N_("Language of the data"), N_("The language of the generated or shipped text.")
-    )
-    columns: str | None = setting(
-        None,
-        N_("Columns"),
-        N_("Which columns of your file to read, by name or number, with commas between them."),
-        max_length=500,
-    )
-    tokens: Literal["word", "char", "morpheme"] | None = setting(
-        None,
-        N_("Tokens"),
-        N_("Cut text into words, characters or Korean morphemes. Unset, it follows the text."),
     )
 
     @field_validator("*", mode="before")
@@ -133,3 +111,67 @@ class Settings(BaseModel):
                 "a number from {low:g} to {high:g}, or {word}", low=low, high=high, word=choices
             )
         return _("a number from {low:g} to {high:g}", low=low, high=high)
+
+
+class TrainingSettings(Settings):
+    """What every model reads."""
+
+    lr: float = learning_rate(0.01)
+    decay: bool = setting(
+        True,
+        N_("Decay the rate"),
+        N_("Lowers the learning rate to 0 by the end of the run, so that the weights settle."),
+    )
+
+
+class DataSettings(Settings):
+    """What shapes the data. Each task reads only some of them."""
+
+    corpus: str | None = setting(
+        None, N_("Shipped data"), N_("Which of the shipped data sets to train on."), max_length=60
+    )
+    language: Literal["en", "ko"] = setting(
+        "en", N_("Language of the data"), N_("The language of the generated or shipped text.")
+    )
+    columns: str | None = setting(
+        None,
+        N_("Columns"),
+        N_("Which columns of your file to read, by name or number, with commas between them."),
+        max_length=500,
+    )
+    tokens: Literal["word", "char", "morpheme"] | None = setting(
+        None,
+        N_("Tokens"),
+        N_("Cut text into words, characters or Korean morphemes. Unset, it follows the text."),
+    )
+    samples: int = setting(
+        20_000, N_("Samples"), N_("How many training samples to generate."), ge=1, le=500_000
+    )
+    length: int = setting(
+        5, N_("Length"), N_("How many steps each sequence has, at most."), ge=1, le=1000
+    )
+    features: int = setting(
+        3, N_("Features"), N_("How many numbers arrive at each step."), ge=1, le=128
+    )
+    threshold: Annotated[float, Field(ge=0, le=128_000)] | None = setting(
+        None,
+        N_("Threshold"),
+        N_("Totals over this are “above”. Unset, it is length × features / 2."),
+    )
+
+
+@cache
+def combined(model: type[Settings], unread: frozenset[str]) -> type[Settings]:
+    """A model's settings and the data's together. Those that nothing reads become constants."""
+
+    def for_pickle(self: Settings) -> tuple[Any, ...]:
+        return _unpickled, (model, unread, self.model_dump())
+
+    fields = DataSettings.model_fields | model.model_fields
+    body = {name: fields[name].default for name in unread}
+    body |= {"__annotations__": dict.fromkeys(unread, ClassVar[Any]), "__reduce__": for_pickle}
+    return type(model.__name__, (model, DataSettings), body | {"__module__": __name__})
+
+
+def _unpickled(model: type[Settings], unread: frozenset[str], values: dict[str, Any]) -> Settings:
+    return combined(model, unread)(**values)

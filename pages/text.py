@@ -1,14 +1,12 @@
 """Train on real text and series, shipped or the user's own."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from gatelab.engine.messages import _
-from gatelab.engine.tasks.characters import CharacterModel
-from gatelab.engine.tasks.classification import Classification
-from gatelab.engine.tasks.pairs import Pairs
+from gatelab.engine.messages import N_, _
 from gatelab.ui.choice import Choice
 from gatelab.ui.live.controls import Panel, tabs
 from gatelab.ui.live.html import Html, join
@@ -24,27 +22,27 @@ from gatelab.ui.sidebar import TRAINING, Sidebar
 from gatelab.ui.widgets import keep_in_step
 
 RIVAL = "2.embeddings"  # among the changes while a second run is compared
+BELT = N_("Gates and belt")
+WRITING = {"samples": (N_("Samples"), writing), "belt": (BELT, written_belt)}
+VIEWS: dict[str, Mapping[str, tuple[str, Panel]]] = {  # the tabs of each preset
+    "sentiment": {
+        "belt": (N_("Word by word"), word_by_word),
+        "mistakes": (N_("Mistakes"), mistakes),
+        "embeddings": (N_("Random or word2vec"), starts),
+    },
+    "names": WRITING,
+    "shakespeare": WRITING,
+    "pairs": {
+        "try": (N_("Try it"), overview),
+        "mistakes": (N_("Held-out pairs"), held_out_pairs),
+        "belt": (BELT, gates_and_belt),
+    },
+    "forecast": {"forecast": (N_("Forecast"), forecast), "belt": (BELT, forecast_belt)},
+}
 
 
 def board(scene: Scene) -> Html:
-    belt = _("Gates and belt")
-    views: dict[str, tuple[str, Panel]]
-    if isinstance(scene.task, Classification):
-        views = {
-            "belt": (_("Word by word"), word_by_word),
-            "mistakes": (_("Mistakes"), mistakes),
-            "embeddings": (_("Random or word2vec"), starts),
-        }
-    elif isinstance(scene.task, CharacterModel):
-        views = {"samples": (_("Samples"), writing), "belt": (belt, written_belt)}
-    elif isinstance(scene.task, Pairs):
-        views = {
-            "try": (_("Try it"), overview),
-            "mistakes": (_("Held-out pairs"), held_out_pairs),
-            "belt": (belt, gates_and_belt),
-        }
-    else:
-        views = {"forecast": (_("Forecast"), forecast), "belt": (belt, forecast_belt)}
+    views = {key: (_(title), panel) for key, (title, panel) in VIEWS[scene.run.preset.name].items()}
     caveats = scene.task.accounts[0].notes({"generated"})
     return join(
         progress(scene, *caveats), tabs(scene, views | {"data": (_("Data"), what_was_read)})
@@ -85,7 +83,7 @@ sidebar.settings("cell", "hidden", "embeddings")
 compares = sidebar.preset.uses("embeddings")
 if compares and sidebar.session.shows("embeddings"):
     compare_switch()
-reads_both_ways = not issubclass(sidebar.preset.task, CharacterModel)
+reads_both_ways = VIEWS[sidebar.preset.name] is not WRITING
 sidebar.settings(
     *("lr", "tokens", "length", "layers", "embedding_size", "dropout"),
     *["bidirectional"] * reads_both_ways,

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
+from gatelab.engine import LSTM
+from gatelab.engine.networks.settings import RecurrentSettings
 from gatelab.engine.presets import Preset
+from gatelab.engine.presets.models import RECURRENT
 from gatelab.engine.recurrent.learner import RecurrentLearner
-from gatelab.engine.recurrent.settings import RecurrentSettings
 from gatelab.engine.run import Run
 from gatelab.engine.tasks.base import SequenceTask
 from gatelab.engine.tasks.examples import Examples, Sequences
@@ -40,6 +42,14 @@ PYTORCH_MODELS = {  # shape, lengths, whether the inputs are symbols, settings
 }
 
 
+class LeakyLSTM(LSTM):
+    """Its backward pass is a little wrong."""
+
+    def step_back(dh, dc, c_prev, c, f, i, g, o):
+        *rest, dc_prev = LSTM.step_back(dh, dc, c_prev, c, f, i, g, o)
+        return *rest, 0.99 * dc_prev
+
+
 def pytorch_answers(case):
     return under(f"{case}/", safetensors.numpy.load_file(PYTORCH_ANSWERS))
 
@@ -62,7 +72,9 @@ def random_task(shape, lengths, symbols=True, numeric=False, seed=0, features=3,
         y = Sequences.of(
             rng.integers(V, size=(N, T)), lengths[::-1] if shape == "translate" else lengths
         )
-    kind = type("RandomTask", (SequenceTask,), {"shape": shape, "penalised": ("i", "o", "z")})
+    kind = type(
+        "RandomTask", (SequenceTask,), {"shape": shape, "seldom": ("write", "show", "keep")}
+    )
     kind.__abstractmethods__ = frozenset()  # it is never made from settings
     return kind(Examples(x, y), None, 0.0, names if symbols else (), () if numeric else names)
 
@@ -77,7 +89,7 @@ def whole_batch(task):
 
 
 def run_of(task, **settings):
-    preset = Preset("random", "", "", type(task), RecurrentSettings, {})
+    preset = Preset("random", "", "", type(task), RECURRENT, {})
     return Run(preset, RecurrentSettings(**settings), task)
 
 

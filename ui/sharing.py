@@ -9,7 +9,6 @@ import streamlit as st
 from gatelab.engine.exporting import exported
 from gatelab.engine.messages import _, reader_language
 from gatelab.engine.recurrent.learner import RecurrentLearner
-from gatelab.engine.saving import to_bytes
 from gatelab.ui import link, uploads
 from gatelab.ui.report import report
 from gatelab.ui.reproduce import command_line, python_lines
@@ -54,7 +53,7 @@ def _downloads(state: PageState, viewer: Viewer) -> None:
         _("Download the run"),
         state,
         f"{name}.safetensors",
-        lambda v: to_bytes(v.jobs[0].whole_run()),
+        lambda v: v.jobs[0].whole_run().to_bytes(),
     )
     st.caption(_("The run is saved as far as it has trained, also when it is rewound."))
     if viewer.choice.has_own_data:

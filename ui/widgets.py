@@ -5,14 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+from gatelab.engine.cells import CELLS
 from gatelab.engine.messages import LANGUAGES, N_, _
 from gatelab.engine.presets import Preset
 from gatelab.ui.link import as_text
 
 NAMES = {
-    "rnn": N_("Plain RNN"),
-    "gru": "GRU",
-    "lstm": "LSTM",
+    **{name: cell.title for name, cell in CELLS.items()},
     "sgd": "SGD",
     "adam": "Adam",
     "norm": N_("norm"),

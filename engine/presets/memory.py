@@ -1,8 +1,8 @@
 """The presets of the memory race."""
 
 from ..messages import N_
-from ..recurrent.settings import RecurrentSettings
 from ..tasks.memory import Adding, FirstSymbol
+from .models import RECURRENT
 from .preset import Preset
 
 PRESETS = [
@@ -11,7 +11,7 @@ PRESETS = [
         N_("Adding"),
         N_("Two of the numbers are marked. Keep them through all the others, and give their sum."),
         Adding,
-        RecurrentSettings,
+        RECURRENT,
         {"length": 20, "hidden": 16, "steps": 1500},
         goal=0.95,
     ),
@@ -20,7 +20,7 @@ PRESETS = [
         N_("First symbol"),
         N_("Name the first symbol after a long run of distractors. The forget bias decides it."),
         FirstSymbol,
-        RecurrentSettings,
+        RECURRENT,
         {"length": 40, "hidden": 16, "steps": 500, "forget_bias": "chrono"},
         goal=0.95,
     ),

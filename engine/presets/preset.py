@@ -1,16 +1,19 @@
 """A preset: named settings for a task, with a sentence on what to look for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from ..data.source import Source
-from ..learning import Task
+from ..learning import Learner, Task
 from ..messages import GatelabError, _, listing, shorten
-from ..settings import Settings
+from ..settings import DataSettings, Settings, combined
 
-# These shape the data, and only some tasks read each of them.
-TEXT_SETTINGS = ("corpus", "language", "columns", "tokens", "embeddings")
-SIZE_SETTINGS = ("samples", "length", "features", "threshold")
+
+class Model(NamedTuple):
+    learner: type[Learner]
+    settings: type[Settings]
 
 
 @dataclass(frozen=True)
@@ -19,22 +22,25 @@ class Preset:
     title: str  # marked with N_, like `about`
     about: str
     task: type[Task]
-    kind: type[Settings]
-    values: dict[str, Any]  # where it departs from the defaults of `kind`
+    model: Model
+    values: dict[str, Any]  # where it departs from the settings' defaults
     goal: float | None = None  # the score at which a run counts as having learnt the task
 
+    @cached_property
+    def unread(self) -> frozenset[str]:
+        """The settings that neither its task nor its model reads."""
+        of_data = set(DataSettings.model_fields) - {"seed", *self.task.data_settings}
+        return frozenset(of_data | self.model.learner.unread_settings(self.task))
+
+    @property
+    def kind(self) -> type[Settings]:
+        """The class of its settings."""
+        return combined(self.model.settings, self.unread)
+
     def settings(self, /, **changes: Any) -> Any:
-        usual = self.kind().changed(self.values)
-        settings = usual.changed(changes)
-        for name in changes:
-            if not self.uses(name) and getattr(settings, name) != getattr(usual, name):
-                raise GatelabError(
-                    _(
-                        "The preset {preset} does not use the setting {name}. Leave it out.",
-                        preset=self.name,
-                        name=name,
-                    )
-                )
+        self._refuse_unread(changes)
+        read = {name: value for name, value in changes.items() if name not in self.unread}
+        settings: Any = self.kind().changed(self.values | read)
         if settings.corpus is not None and settings.corpus not in self.task.corpora:
             raise GatelabError(
                 _(
@@ -46,10 +52,6 @@ class Preset:
         return settings
 
     def uses(self, name: str) -> bool:
-        if name == "gate_penalty":
-            return bool(getattr(self.task, "penalised", ()))
-        if name in TEXT_SETTINGS + SIZE_SETTINGS:
-            return name in self.task.data_settings
         return name in self.kind.model_fields
 
     def make_task(
@@ -60,3 +62,16 @@ class Preset:
                 _("The preset {preset} makes its own data and reads no file.", preset=self.name)
             )
         return self.task.make(settings, data, test)
+
+    def _refuse_unread(self, changes: Mapping[str, Any]) -> None:
+        """Unless it is given at its default, which changes nothing."""
+        for name in self.unread.intersection(changes):
+            usual = combined(self.model.settings, frozenset())()
+            if usual.changed({name: changes[name]}) != usual:
+                raise GatelabError(
+                    _(
+                        "The preset {preset} does not use the setting {name}. Leave it out.",
+                        preset=self.name,
+                        name=name,
+                    )
+                )

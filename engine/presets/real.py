@@ -1,11 +1,11 @@
 """The presets on real text and series. Each also trains on the user's own file."""
 
 from ..messages import N_
-from ..recurrent.settings import RecurrentSettings
 from ..tasks.characters import Names, RunningText
 from ..tasks.classification import Classification
 from ..tasks.forecast import Forecast
 from ..tasks.pairs import Pairs
+from .models import RECURRENT
 from .preset import Preset
 
 PRESETS = [
@@ -14,7 +14,7 @@ PRESETS = [
         N_("Sentiment"),
         N_("Sort texts by their label. Type a sentence and watch the verdict move word by word."),
         Classification,
-        RecurrentSettings,
+        RECURRENT,
         {
             "hidden": 32,
             "bidirectional": True,
@@ -30,7 +30,7 @@ PRESETS = [
         N_("Invent names"),
         N_("Predict the next character of a name. Watch noise turn into names that nobody has."),
         Names,
-        RecurrentSettings,
+        RECURRENT,
         {"hidden": 64, "embedding_size": 32, "dropout": 0.1, "batch": 64, "length": 100},
     ),
     Preset(
@@ -38,7 +38,7 @@ PRESETS = [
         N_("Write like Shakespeare"),
         N_("Predict the next character of a text. Spaces come first, then words, then speakers."),
         RunningText,
-        RecurrentSettings,
+        RECURRENT,
         {"corpus": "shakespeare", "hidden": 96, "embedding_size": 24, "length": 50},
     ),
     Preset(
@@ -48,7 +48,7 @@ PRESETS = [
             "An encoder reads one column and a decoder writes the other, from its last state alone."
         ),
         Pairs,
-        RecurrentSettings,
+        RECURRENT,
         {"hidden": 48, "bidirectional": True, "embedding_size": 16, "length": 100},
     ),
     Preset(
@@ -56,7 +56,7 @@ PRESETS = [
         N_("Forecast a series"),
         N_("Predict the next value. The forecast has to beat simply repeating the last one."),
         Forecast,
-        RecurrentSettings,
+        RECURRENT,
         {"corpus": "sunspots", "hidden": 16, "length": 14},
     ),
 ]

@@ -1,13 +1,13 @@
 """A preset or two for each shape of network."""
 
 from ..messages import N_
-from ..recurrent.settings import RecurrentSettings
 from ..tasks.counting import ParityCounter
 from ..tasks.digits import DigitCaption
 from ..tasks.entailment import Entailment
 from ..tasks.melody import Melody
 from ..tasks.translations import Dates, Numbers, Reverse
 from ..tasks.word_sense import WordSense
+from .models import RECURRENT
 from .preset import Preset
 
 PRESETS = [
@@ -16,7 +16,7 @@ PRESETS = [
         N_("One to many: digits"),
         N_("One image sets the first state, and the cell spells its name a letter at a time."),
         DigitCaption,
-        RecurrentSettings,
+        RECURRENT,
         {"samples": 1437, "hidden": 48, "steps": 1500, "dropout": 0.3},
         goal=0.95,
     ),
@@ -27,7 +27,7 @@ PRESETS = [
             "One note starts a tune that the model has memorised. Raise the temperature to vary it."
         ),
         Melody,
-        RecurrentSettings,
+        RECURRENT,
         {"hidden": 16, "lr": 0.02, "steps": 300},
         goal=1.0,
     ),
@@ -36,7 +36,7 @@ PRESETS = [
         N_("Many to one: entailment"),
         N_("Does the second sentence follow from the first? Only the last state gives the answer."),
         Entailment,
-        RecurrentSettings,
+        RECURRENT,
         {"hidden": 32, "lr": 0.02, "steps": 4000, "dropout": 0.4},
         goal=0.95,
     ),
@@ -45,7 +45,7 @@ PRESETS = [
         N_("Bidirectional: word sense"),
         N_("A word's sense is set by the word after it. Turn bidirectional off and compare."),
         WordSense,
-        RecurrentSettings,
+        RECURRENT,
         {"bidirectional": True, "length": 10, "lr": 0.02, "steps": 300},
         goal=0.99,
     ),
@@ -57,7 +57,7 @@ PRESETS = [
             "above 0? See how the layers share the work, and whether the second one pays."
         ),
         ParityCounter,
-        RecurrentSettings,
+        RECURRENT,
         {"layers": 2, "hidden": 6, "length": 16, "lr": 0.02, "steps": 600},
         goal=0.98,
     ),
@@ -66,7 +66,7 @@ PRESETS = [
         N_("Encoder-decoder: numbers"),
         N_("English number words from 1 to 9,999 into Korean. The two lengths need not match."),
         Numbers,
-        RecurrentSettings,
+        RECURRENT,
         {"hidden": 48, "steps": 3000, "dropout": 0.2},
         goal=0.99,
     ),
@@ -75,7 +75,7 @@ PRESETS = [
         N_("Encoder-decoder: dates"),
         N_("A date from 1900 to 2099 into ISO form. All of it must fit in the one vector."),
         Dates,
-        RecurrentSettings,
+        RECURRENT,
         {"hidden": 48, "steps": 1500},
         goal=0.99,
     ),
@@ -84,7 +84,7 @@ PRESETS = [
         N_("Encoder-decoder: reverse"),
         N_("Write digits backwards. Watch accuracy against length, then try more hidden units."),
         Reverse,
-        RecurrentSettings,
+        RECURRENT,
         {"hidden": 24, "length": 12, "steps": 1500},
         goal=0.95,  # which so few units miss: that is the lesson
     ),

@@ -1,8 +1,8 @@
 """The presets of the first page."""
 
 from ..messages import N_
-from ..recurrent.settings import RecurrentSettings
 from ..tasks.sum_threshold import SumThreshold
+from .models import RECURRENT
 from .preset import Preset
 
 PRESETS = [
@@ -11,7 +11,7 @@ PRESETS = [
         N_("Sum threshold"),
         N_("Is the total above the threshold? Watch one unit's belt turn into a running sum."),
         SumThreshold,
-        RecurrentSettings,
+        RECURRENT,
         {"lr": 0.02, "batch": 64, "steps": 4000},
         goal=0.95,
     ),
@@ -20,7 +20,7 @@ PRESETS = [
         N_("One sample (classic tutorial)"),
         N_("The classic tutorial trains on one sample. Compare its loss with its held-out score."),
         SumThreshold,
-        RecurrentSettings,
+        RECURRENT,
         {
             "samples": 1,
             "batch": 1,

@@ -2,7 +2,7 @@
 
 from ..messages import N_
 from ..word2vec.corpus import Corpus
-from ..word2vec.settings import Word2VecSettings
+from .models import WORD2VEC
 from .preset import Preset
 
 PRESETS = [
@@ -14,7 +14,7 @@ PRESETS = [
             "part company, and see where king − man + woman lands."
         ),
         Corpus,
-        Word2VecSettings,
+        WORD2VEC,
         {
             "corpus": "toy",
             "dim": 2,
@@ -33,7 +33,7 @@ PRESETS = [
             "alike drift together, though nothing tells the model what they mean."
         ),
         Corpus,
-        Word2VecSettings,
+        WORD2VEC,
         {"corpus": "all", "dim": 50},
     ),
 ]

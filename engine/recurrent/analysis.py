@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..activations import softmax
+from ..batches import Batch
+from ..cells.forces import Force
 from ..learning import Array
+from ..networks.network import Network
+from ..networks.shapes import Reader
 from .learner import RecurrentLearner
-from .losses import softmax
-from .network import Batch, Network
 from .reading import NO_LABELS, single
-from .shapes import Reader
-from .trace import Force
 
 PATH_POINTS = 64
 RANKED_STEPS = 1000  # of held-out sequences, behind each correlation
@@ -30,10 +31,10 @@ def rank_units(learner: RecurrentLearner, network: Network) -> list[Following]:
     """The first layer's units, best first, measured over held-out rows."""
     states, signals = [], []
     for batch in learner.sample(max(8, RANKED_STEPS // learner.task.scored.x.longest)):
-        trace = network.forward(batch).sweep.traces[0][0]
+        trace = network.forward(batch).unrolled.traces[0][0]
         T, _, B = trace.h.shape
         real = np.arange(T)[:, None] < (np.full(B, T) if batch.lengths is None else batch.lengths)
-        states.append(getattr(trace, network.cell.states[-1]).transpose(0, 2, 1)[real])
+        states.append(getattr(trace, network.cell.about.belt).transpose(0, 2, 1)[real])
         signals.append(learner.task.signal(batch.x)[real])
     state, signal = np.concatenate(states, dtype=float), np.concatenate(signals, dtype=float)
     covariance = (signal - signal.mean()) @ state / len(signal)
@@ -60,7 +61,9 @@ def answers_so_far(network: Reader, x: Array, forces: Sequence[Force] = ()) -> A
         beginnings = np.repeat(x[..., None], len(x), axis=-1)
         outputs = network.forward(Batch(beginnings, np.arange(1, len(x) + 1), NO_LABELS)).outputs
     else:
-        outputs = network.head.forward(network.forward(single(x), forces).sweep.outputs())[..., 0].T
+        outputs = network.head.forward(network.forward(single(x), forces).unrolled.outputs())[
+            ..., 0
+        ].T
     return (outputs if network.plan.numeric else softmax(outputs)).T
 
 

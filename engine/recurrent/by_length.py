@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..networks.network import Network
 from .learner import RecurrentLearner
-from .network import Network
 
 
 def score_by_length(learner: RecurrentLearner, network: Network, rows: int) -> dict[int, float]:

@@ -6,17 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from ..batches import Batch
+from ..cells.forces import Force
 from ..learning import Array, Evaluation, Learner
+from ..networks.dense import NO_DROPOUT, Dropout
+from ..networks.initialise import initialise
+from ..networks.network import Network, Pass
+from ..networks.pytorch import state_dict
+from ..networks.settings import RecurrentSettings
+from ..networks.shapes import build
 from ..optimizers import OPTIMIZERS, clip, decayed
 from ..tasks.base import SequenceTask
 from ..tasks.examples import BatchOrder, Examples
-from .dense import NO_DROPOUT, Dropout
-from .initialise import initialise
+from ..word2vec.pretrain import pretrain
 from .limits import check_fits, evaluation_rows
-from .network import Batch, Network, Pass
-from .settings import RecurrentSettings
-from .shapes import build
-from .trace import Force
+from .reading import Reading, as_typed, parse_force, read
 
 FEWEST_WATCHED = 200  # held-out rows behind a point of the live curve
 
@@ -25,14 +29,13 @@ class RecurrentLearner(Learner):
     def __init__(self, task: SequenceTask, settings: RecurrentSettings, dtype: Any = np.float32):
         self.task, self.settings = task, settings
         self.working_bytes = check_fits(task, settings)
-        self.steps = settings.steps or task.default_steps(settings)
+        self.steps = settings.steps or task.default_steps(settings.batch)
         self.order = BatchOrder(task.train, settings.batch, settings.seed, task.batch_by_length)
         self.network = network = build(task.blueprint, settings, dtype)
         self._update, rows = OPTIMIZERS[settings.optimizer]
         self.state = np.zeros((rows, network.size), dtype)
         network.use(self.state[0])
         initialise(network, task.train.x.longest)
-        task.prepare(network)
         self.parameters = sum(part.size for part in network.named(network.weights).values())
         self._dense = self.state[:, : network.gradient.size]
         self._tables = [
@@ -42,13 +45,33 @@ class RecurrentLearner(Learner):
         ]
         self._watched: dict[int, list[Batch]] = {}
 
+    @classmethod
+    def unread_settings(cls, task: type[SequenceTask]) -> set[str]:
+        is_read = {
+            "gate_penalty": task.seldom,
+            "embedding_size": task.has_symbols,
+            "embeddings": task.is_prose,
+        }
+        return {name for name in is_read if not is_read[name]}
+
+    def prepare(self) -> None:
+        if self.settings.embeddings == "word2vec":
+            x, table = self.task.train.x, self.network.tables[0].W
+            vectors = pretrain(x.values, x.lengths, len(table), table.shape[1], self.settings.seed)
+            vectors -= vectors.mean(axis=0)
+            # As large as the random ones, so that the two starts differ only in what they know.
+            table[:] = vectors * (table.std() / max(vectors.std(), 1e-9))
+
+    def compile(self) -> None:
+        self.network.compile()
+
     def train_step(self, step: int) -> float:
         return self.train_on(self.task.train.batch(self.order.rows(step)), step)
 
     def train_on(self, batch: Batch, step: int) -> float:
         """Forward, backward, clip, update."""
         network, settings = self.network, self.settings
-        loss = network.learn_from(network.forward(batch, (), self._dropout(step), reuse=True))
+        loss = network.learn_from(network.forward(batch, (), self._dropout(step)))
         gradients = [network.gradient] + [table.dW for table in network.tables]
         self.gradient_norm = clip(gradients, settings.clip, settings.clip_by)
         if not math.isfinite(loss + self.gradient_norm):
@@ -62,7 +85,7 @@ class RecurrentLearner(Learner):
         return loss
 
     def first_loss(self) -> float:
-        done = self.network.forward(self.task.train.batch(self.order.rows(0)), reuse=True)
+        done = self.network.forward(self.task.train.batch(self.order.rows(0)))
         return self.network.learn_from(done)
 
     def evaluate(self, share: float | None = None) -> Evaluation:
@@ -79,8 +102,17 @@ class RecurrentLearner(Learner):
     def snapshot(self) -> Array:
         return self.state[0].copy()
 
+    @np.errstate(all="ignore")  # a diverged model may overflow
+    def inspect(self, given: Any, force: Any, snapshot: Array | None, *sampling: Any) -> Reading:
+        listed = [force] if isinstance(force, str | Force) else force or []
+        forces = [parse_force(one) if isinstance(one, str) else one for one in listed]
+        return read(self.task, self.network_at(snapshot), as_typed(given), forces, *sampling)
+
+    def state_dict(self) -> dict[str, Array]:
+        return state_dict(self.network)
+
     def network_at(self, snapshot: Array | None = None, dtype: Any = None) -> Network:
-        """A network of its own to look into, so that training is never disturbed."""
+        """A network to look into, in plain NumPy, so that training is never disturbed."""
         weights = self.state[0] if snapshot is None else snapshot
         network = build(self.task.blueprint, self.settings, dtype or weights.dtype.type)
         network.use(weights.astype(network.dtype, copy=False))
@@ -96,9 +128,9 @@ class RecurrentLearner(Learner):
         return [scored.batch(rows) for rows in self._chunks(scored, self.sample_rows(count))]
 
     def passes(self, network: Network, rows: Array) -> Iterator[tuple[Array, Pass]]:
-        """The network's passes over some held-out rows. Each is valid until the next."""
+        """The network's passes over some held-out rows."""
         for chunk in self._chunks(self.task.scored, rows):
-            yield chunk, network.forward(self.task.scored.batch(chunk), reuse=True)
+            yield chunk, network.forward(self.task.scored.batch(chunk))
 
     def score_with(self, network: Network, forces: Sequence[Force], count: int) -> float:
         return self._measure(network, iter(self.sample(count)), forces).score
@@ -108,7 +140,7 @@ class RecurrentLearner(Learner):
     ) -> Evaluation:
         totals = np.zeros(4)
         for batch in batches:
-            done = network.forward(batch, forces, reuse=True)
+            done = network.forward(batch, forces)
             asked = batch.y.size if network.plan.numeric else np.count_nonzero(batch.y >= 0)
             points, answers = self.task.score(done.outputs, batch)
             totals += np.array([network.loss(done)[0] * asked, asked, points.sum(), answers.sum()])

@@ -1,20 +1,15 @@
 """Settings that cannot work, or would not fit in memory, are refused before anything is built."""
 
-from functools import partial
-
+from ..cells import CELLS
 from ..messages import GatelabError, _
+from ..networks.settings import RecurrentSettings
 from ..tasks.base import SequenceTask
 from ..tasks.examples import Sequences
-from .layout import numbers_per_step
-from .network import CELLS
-from .settings import RecurrentSettings
 
-WRITERS = ("generate", "translate")
 MAX_STEP_MB = 500
 MAX_PARAMETERS = 5_000_000
 EVALUATION_BYTES = 8_000_000
-SPARE_BYTES = 1_000_000  # for the blocks of the backward pass, and other small things
-VIEW_BYTES = 30_000  # a cell's named views of one step, for the few batch sizes that a run has
+SPARE_BYTES = 300_000  # for all the small things
 
 
 def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
@@ -25,6 +20,10 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
                 "This model predicts the next token, so it cannot be bidirectional: "
                 "the backward direction would see the answer. Turn bidirectional off."
             )
+        )
+    if settings.embeddings == "word2vec" and not settings.embedding_size:
+        raise GatelabError(
+            _("Word vectors need an embedding. Set embedding_size above 0, such as to 32.")
         )
     weights = count_weights(task, settings)
     if weights > MAX_PARAMETERS:
@@ -47,9 +46,7 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
             )
         )
     scoring = min(evaluation_rows(task, settings), len(task.scored)) * _row_bytes(task, settings)
-    views = VIEW_BYTES * sum(steps for _inputs, _hidden, steps in _cells(task, settings))
-    # Twice, since one stretch of held-out rows is still held while a longer one is set up.
-    return max(step_bytes, 2 * scoring) + views + 40 * weights + SPARE_BYTES
+    return max(step_bytes, scoring) + 40 * weights + SPARE_BYTES
 
 
 def evaluation_rows(task: SequenceTask, settings: RecurrentSettings) -> int:
@@ -59,7 +56,7 @@ def evaluation_rows(task: SequenceTask, settings: RecurrentSettings) -> int:
 
 
 def count_weights(task: SequenceTask, settings: RecurrentSettings) -> int:
-    plan, cell, cells = task.blueprint, CELLS[settings.cell], _cells(task, settings)
+    plan, cell, cells = task.blueprint, CELLS[settings.cell].about, _cells(task, settings)
     width = settings.hidden * (1 + settings.bidirectional)
     count = sum(len(cell.sums) * H * (D + 1 + H) for D, H, _steps in cells)
     count += (width + 1) * plan.outputs
@@ -67,7 +64,7 @@ def count_weights(task: SequenceTask, settings: RecurrentSettings) -> int:
         count += (plan.inputs + 1) * settings.layers * len(cell.states) * width
     elif plan.symbols:
         count += plan.inputs * settings.embedding_size
-    return count + plan.outputs * settings.embedding_size * (plan.shape in WRITERS)
+    return count + plan.outputs * settings.embedding_size * plan.writes
 
 
 def _cells(task: SequenceTask, settings: RecurrentSettings) -> list[tuple[int, int, int]]:
@@ -79,7 +76,7 @@ def _cells(task: SequenceTask, settings: RecurrentSettings) -> list[tuple[int, i
         first = (plan.symbols and settings.embedding_size) or plan.inputs
         steps = max(task.train.x.longest, task.scored.x.longest)
         cells += [(inputs, settings.hidden, steps) for inputs in [first, *above]] * directions
-    if plan.shape in WRITERS:
+    if plan.writes:
         first = settings.embedding_size or plan.outputs
         cells += [(inputs, width, _answers(task)) for inputs in [first, *above]]
     return cells
@@ -93,6 +90,7 @@ def _answers(task: SequenceTask) -> int:
 
 def _row_bytes(task: SequenceTask, settings: RecurrentSettings) -> int:
     """Each cell's trace and the copies that pass between the layers, then the softmax."""
-    per_step = partial(numbers_per_step, CELLS[settings.cell])
-    numbers = sum((T + 1) * (per_step(D, H) + 2 * (D + H)) for D, H, T in _cells(task, settings))
+    cell = CELLS[settings.cell].about
+    per_unit = len(cell.values) + len(cell.sums) + len(cell.states) + 3
+    numbers = sum((T + 1) * (4 * D + per_unit * H) for D, H, T in _cells(task, settings))
     return 4 * (numbers + 5 * _answers(task) * task.blueprint.outputs)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..learning import Array
+from ..networks.shapes import Reader
 from .learner import RecurrentLearner
-from .shapes import Reader
 
 ROWS = 16
 SMALLEST, LARGEST = 1e-300, 1e300  # just inside float64

@@ -9,18 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from ..activations import softmax
+from ..batches import END, Batch
+from ..cells import Cell
+from ..cells.forces import Force
+from ..cells.trace import Trace
 from ..learning import Array
 from ..messages import N_, GatelabError, _, listing, shorten
+from ..networks.decoding import decode
+from ..networks.dense import NO_DROPOUT
+from ..networks.network import Network, Pass
+from ..networks.stack import DIRECTIONS, Stack, Unrolled
 from ..tasks.base import SequenceTask
 from ..tasks.examples import Sequences
-from .cell import Cell
-from .decoding import decode
-from .dense import NO_DROPOUT
-from .losses import softmax
-from .network import Batch, Network, Pass
-from .shapes import END, EncoderDecoder, Writer
-from .stack import DIRECTIONS, Stack, Sweep
-from .trace import Force, Trace
 
 MAX_INPUT_STEPS = 1000
 LARGEST_INPUT = 1e6
@@ -30,17 +31,12 @@ NO_LABELS = np.zeros(0, np.int32)
 
 @dataclass(frozen=True)
 class LayerTrace:
-    """One layer and direction. `.f`, `.c` and the like are steps x units, in input order."""
+    """One layer and direction. Each value is timesteps x units, in input order."""
 
     layer: int
     direction: str
     cell: Cell = field(repr=False)
     trace: Trace = field(repr=False)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The gates, then the states."""
-        return (*self.cell.gates, *reversed(self.cell.states))
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_") or name == "trace":
@@ -49,7 +45,7 @@ class LayerTrace:
         return values[::-1] if self.direction == "backward" else values
 
     def as_json(self) -> dict[str, Any]:
-        values = {name: getattr(self, name).tolist() for name in self.names}
+        values = {v.symbol: getattr(self, v.symbol).tolist() for v in self.cell.about.shown}
         return {"layer": self.layer, "direction": self.direction, **values}
 
 
@@ -85,11 +81,11 @@ def read(
     x = checked_input(task, given)
     if not 0 <= temperature <= 100:
         raise GatelabError(_("The temperature must be a number from 0 to 100."))
-    if isinstance(network, Writer):
+    if network.plan.writes:
         return _write(task, network, x, forces, temperature, seed)
     check_forces(forces, network, len(x))
     done = network.forward(single(x), forces)
-    layers, tokens = _layers(network.stack, done.sweep), task.tokens(x)
+    layers, tokens = _layers(network.stack, done.unrolled), task.tokens(x)
     if network.plan.numeric:
         number = task.number(float(done.outputs[0, 0]), x)
         return Reading(x, tokens, layers, number, np.array([[number]]))
@@ -113,8 +109,8 @@ def continuations(
     """Several ways in which a next-symbol model goes on from one prompt."""
     prompts, states = np.repeat(prompt[:, None], count, axis=1), None
     if len(prompt) > 1:
-        sweep = network.forward(Batch(prompts[:-1], None, NO_LABELS), forces).sweep
-        states = network.stack.finals(sweep)
+        unrolled = network.forward(Batch(prompts[:-1], None, NO_LABELS), forces).unrolled
+        states = network.stack.finals(unrolled)
     shift = len(prompt) - 1  # the last symbol of the prompt is the first step of decoding
     later = [Force(f.gate, f.value, f.step and f.step - shift, f.unit, f.layer) for f in forces]
     return decode(network, states, prompts[-1], most, temperature, seed, later)
@@ -165,16 +161,16 @@ def parse_force(text: str, unit: int | None = None, layer: int | None = None) ->
 def check_forces(forces: Sequence[Force], network: Network, steps: int) -> None:
     cell, settings = network.cell, network.settings
     for force in forces:
-        if force.gate not in (*cell.gates, "h"):
+        if force.gate not in cell.about.forceable:
             raise GatelabError(
                 _(
                     "The {cell} has no gate “{gate}”. You can force: {gates}.",
                     cell=cell.__name__,
                     gate=shorten(force.gate),
-                    gates=listing([*cell.gates, "h"]),
+                    gates=listing(cell.about.forceable),
                 )
             )
-        low = 0 if force.gate in cell.sigmoids else -1
+        low = cell.about.values[force.gate].lowest
         if not (math.isfinite(force.value) and low <= force.value <= 1):
             raise GatelabError(
                 _("{gate} can only be forced to a value from {low} to 1.", gate=force.gate, low=low)
@@ -213,7 +209,7 @@ def _checked_numbers(task: SequenceTask, x: Array) -> Array:
 
 def _write(
     task: SequenceTask,
-    network: Writer,
+    network: Any,  # one that writes
     x: Array,
     forces: Sequence[Force],
     temperature: float,
@@ -222,22 +218,22 @@ def _write(
     assert isinstance(task.train.y, Sequences)
     most, has_encoder = 2 * task.train.y.longest, task.shape == "translate"
     check_forces(forces, network, len(x) if has_encoder else most)
-    start, _encoded = network.hand_over(single(x), forces, NO_DROPOUT, False)
+    start, _encoded = network.hand_over(single(x), forces, NO_DROPOUT)
     on_decoder = () if has_encoder else forces
     symbols = decode(network, start, np.array([END]), most, temperature, seed, on_decoder)[0]
     with_end = np.append(symbols, END)[:most]
     done: Pass = network.forward(single(x, with_end), forces)  # the same steps, kept as one trace
     answers, written = softmax(done.outputs)[..., 0], [task.labels[k] for k in with_end]
-    text, decoder = task.spell(symbols), _layers(network.stack, done.sweep)
-    if done.encoded is None or not isinstance(network, EncoderDecoder):
+    text, decoder = task.spell(symbols), _layers(network.stack, done.unrolled)
+    if done.encoded is None:
         return Reading(x, written, decoder, text, answers, None, written)
     encoder = _layers(network.encoder, done.encoded)
     return Reading(x, task.tokens(x), encoder, text, answers, None, written, decoder)
 
 
-def _layers(stack: Stack, sweep: Sweep) -> list[LayerTrace]:
+def _layers(stack: Stack, unrolled: Unrolled) -> list[LayerTrace]:
     return [
         LayerTrace(k + 1, *parts)
-        for k, (cells, traces) in enumerate(zip(stack.layers, sweep.traces))
+        for k, (cells, traces) in enumerate(zip(stack.layers, unrolled.traces))
         for parts in zip(DIRECTIONS, cells, traces)
     ]

@@ -3,18 +3,14 @@
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from ..batches import Batch, Blueprint, Seldom, Shape
 from ..learning import Array, Task
 from ..messages import N_, GatelabError, _, listing, shorten
-from ..recurrent.network import Batch, Blueprint, Network, Shape
-from ..recurrent.settings import RecurrentSettings
 from .examples import Examples, Sequences
-
-if TYPE_CHECKING:
-    from ..recurrent.learner import RecurrentLearner
 
 MAX_GENERATED_NUMBERS = 50_000_000
 
@@ -33,15 +29,13 @@ class SequenceTask(Task):
     is_share: ClassVar[bool] = True
     baseline_name: ClassVar[str] = N_("always the commonest answer")
     signal_name: ClassVar[str | None] = None  # of what `signal` returns
-    penalised: ClassVar[tuple[str, ...]] = ()  # the gates that `gate_penalty` charges for
+    seldom: ClassVar[Seldom] = ()
+    has_symbols: ClassVar[bool] = True  # among its inputs, or in what is written
+    is_prose: ClassVar[bool] = False  # whether its inputs are sentences, whose words have meanings
+    epochs: ClassVar[tuple[int, int, int]] = (5, 200, 20_000)  # and the fewest and most updates
     batch_by_length: ClassVar[bool] = False
     separator: ClassVar[str] = " "  # between input symbols
     output_separator: ClassVar[str] = ""  # between written symbols
-
-    def learner(self, settings: RecurrentSettings) -> "RecurrentLearner":
-        from ..recurrent.learner import RecurrentLearner  # which imports this file
-
-        return RecurrentLearner(self, settings)
 
     @property
     def is_for_memorising(self) -> bool:
@@ -56,15 +50,13 @@ class SequenceTask(Task):
         inputs = len(self.words) or self.train.x.values.shape[1]
         outputs = len(self.labels) or 1
         return Blueprint(
-            self.shape, inputs, bool(self.words), outputs, not self.labels, self.penalised
+            self.shape, inputs, bool(self.words), outputs, not self.labels, self.seldom
         )
 
-    def default_steps(self, settings: RecurrentSettings) -> int:
-        """How long to train where `steps` is unset: here, five passes over the data."""
-        return int(np.clip(5 * len(self.train) // settings.batch, 200, 20_000))
-
-    def prepare(self, network: Network) -> None:
-        """A last word on the first weights, such as embeddings from word2vec."""
+    def default_steps(self, batch: int) -> int:
+        """How long to train where `steps` is unset."""
+        epochs, fewest, most = self.epochs
+        return int(np.clip(epochs * len(self.train) // batch, fewest, most))
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         """For each row, its points and the number of answers that they are shared among."""

@@ -1,19 +1,19 @@
 """Character models: predict the next character of a name, or of a running text."""
 
 from dataclasses import replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
+from ..activations import softmax
+from ..batches import Batch
 from ..data.account import Account
 from ..data.source import Source, shipped
 from ..data.text import tidy
 from ..data.texts import Texts, read_lines
 from ..learning import Array
 from ..messages import N_, GatelabError, _
-from ..recurrent.losses import softmax
-from ..recurrent.network import Batch
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .examples import Examples, Sequences
 from .files import TextTask, account, split_rows, within_length
 from .vocabulary import END, END_MARK, choose_words, encode, numbering
@@ -32,6 +32,7 @@ class CharacterModel(TextTask):
     is_share = False
     baseline_name = N_("a bigram model")
     separator = ""
+    samples: ClassVar[tuple[int, int]] = (1, 360)  # how many to write for show, and how long
 
     @classmethod
     def of(
@@ -57,15 +58,25 @@ class CharacterModel(TextTask):
     def write(self, x: Array) -> str:
         return self.spell(x[x != END])
 
+    def passages(self, characters: int) -> list[Array]:
+        """Held-out text of about this length in all."""
+        return [self.scored.x.values[:characters]]
+
+    def training_lines(self) -> set[str]:
+        """The rows that it could copy. A running text has none."""
+        return set()
+
 
 class Names(CharacterModel):
     """Each line stands alone, between two END symbols."""
 
     data_settings = ("language", "columns", "length")
+    epochs = (8, 30, 3000)
     batch_by_length = True
+    samples = (24, 30)
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         def names(source: Source) -> Texts:
             rows = read_lines(source, settings.columns)
             rows = rows._replace(texts=[text.strip() for text in rows.texts])
@@ -84,9 +95,6 @@ class Names(CharacterModel):
         sides = sequences(train.texts), sequences(held_out.texts)
         return cls.of(*sides, words, train.account, held_out.account)
 
-    def default_steps(self, settings: RecurrentSettings) -> int:
-        return int(np.clip(8 * len(self.train) // settings.batch, 30, 3000))
-
     def read(self, text: str) -> Array:
         return np.insert(super().read(text), 0, END)
 
@@ -97,6 +105,11 @@ class Names(CharacterModel):
         """No prompt: the model starts each name by itself."""
         return ""
 
+    def passages(self, characters: int) -> list[Array]:
+        x = self.scored.x
+        count = min(len(x), max(1, int(characters / x.lengths.mean())))
+        return [x[row * len(x) // count] for row in range(count)]
+
     def training_lines(self) -> set[str]:
         return set(self.spell(self.train.x.values).split(END_MARK))
 
@@ -106,9 +119,10 @@ class RunningText(CharacterModel):
 
     corpora = ("shakespeare", "austen")
     data_settings = ("corpus", "columns", "length")
+    epochs = (15, 60, 2000)
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_lines(data or _opening(settings.corpus or cls.corpora[0]), settings.columns)
         if data is None:
             rows.account.note("opening", [f"{SHIPPED_TEXT:,}"])
@@ -125,9 +139,6 @@ class RunningText(CharacterModel):
             _windows(encode(side, numbering(words)), settings.length) for side in (train, held_out)
         ]
         return cls.of(sides[0], sides[1], words, rows.account, given.account)
-
-    def default_steps(self, settings: RecurrentSettings) -> int:
-        return int(np.clip(15 * len(self.train) // settings.batch, 60, 2000))
 
     def example(self) -> str:
         """The first words of a held-out line."""

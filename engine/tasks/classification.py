@@ -13,10 +13,7 @@ from ..data.texts import Texts, read_labelled
 from ..data.tokens import fold, tokenize
 from ..learning import Array
 from ..messages import GatelabError, _, listing, shorten
-from ..recurrent.dense import Embedding
-from ..recurrent.learner import RecurrentLearner
-from ..recurrent.network import Network
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from . import vocabulary
 from .base import commonest_share
 from .examples import Examples
@@ -30,11 +27,13 @@ STEM = 5  # letters
 
 
 class Classification(TextTask):
-    data_settings = ("language", "columns", "tokens", "embeddings", "length")
+    data_settings = ("language", "columns", "tokens", "length")
+    epochs = (8, 200, 20_000)
     batch_by_length = True
+    is_prose = True
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_labelled(data, settings.columns) if data else _reviews(settings, bool(test))
         kind = settings.tokens or ("char" if vocabulary.is_syllabic(rows.texts) else "word")
         given = read_labelled(test, settings.columns, rows.account) if test else None
@@ -60,27 +59,6 @@ class Classification(TextTask):
         baseline = commonest_share(np.asarray(scored.y))
         return cls(examples(train), scored, baseline, words, labels, facts)
 
-    def default_steps(self, settings: RecurrentSettings) -> int:
-        return int(np.clip(8 * len(self.train) // settings.batch, 200, 20_000))
-
-    def learner(self, settings: RecurrentSettings) -> RecurrentLearner:
-        if settings.embeddings == "word2vec" and not settings.embedding_size:
-            raise GatelabError(
-                _("Word vectors need an embedding. Set embedding_size above 0, such as to 32.")
-            )
-        return super().learner(settings)
-
-    def prepare(self, network: Network) -> None:
-        settings = network.settings
-        if settings.embeddings == "word2vec" and isinstance(network.entry, Embedding):
-            from ..word2vec.pretrain import pretrain
-
-            x, table = self.train.x, network.entry.W
-            vectors = pretrain(x.values, x.lengths, len(table), table.shape[1], settings.seed)
-            vectors -= vectors.mean(axis=0)
-            # As large as the random ones, so that the two starts differ only in what they know.
-            table[:] = vectors * (table.std() / max(vectors.std(), 1e-9))
-
     def split(self, text: str) -> list[str]:
         return _tokens(text, self.facts["tokens"])
 
@@ -97,7 +75,7 @@ class Classification(TextTask):
         ]
 
 
-def _reviews(settings: RecurrentSettings, keep_labels: bool) -> Texts:
+def _reviews(settings: DataSettings, keep_labels: bool) -> Texts:
     if settings.language == "ko":
         return korean_reviews()
     rows = read_labelled(shipped("reviews.tsv"), settings.columns)

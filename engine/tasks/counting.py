@@ -7,7 +7,7 @@ import numpy as np
 
 from ..learning import Array
 from ..messages import N_, GatelabError, _
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .base import check_size
 from .examples import Examples, Sequences
 from .generated import GeneratedTask, Rows, latest_turn, sign_labels
@@ -33,7 +33,7 @@ class Counter(GeneratedTask):
         return MOVES[language], (N_("negative"), N_("positive"))
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         x = rng.integers(0, 3, (count, settings.length), np.int8)
         return Rows(x, sign_labels((x - 1).cumsum(axis=1, dtype=np.int16)))
 
@@ -67,7 +67,7 @@ class ParityCounter(GeneratedTask):
         return (), (N_("0 or less"), N_("above 0"))
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         check_size(count, settings.length, BITS)
         x = rng.integers(0, len(GROUPS), (count, settings.length), np.int8)
         moves = _parity(GROUPS).astype(np.int8)

@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from ..batches import END
 from ..data.source import SHIPPED, Source
 from ..learning import Array
 from ..messages import N_, GatelabError, _
-from ..recurrent.settings import RecurrentSettings
-from ..recurrent.shapes import END
+from ..settings import DataSettings
 from .base import SequenceTask, commonest_share, generators
 from .examples import Examples, Sequences
 from .generated import END_LABEL
@@ -28,7 +28,7 @@ class DigitCaption(SequenceTask):
     score_name = N_("exact answers")
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         table = np.loadtxt(SHIPPED / "digits.csv.gz", np.int32, delimiter=",", encoding="ascii")
         held_out, rest = table[::5], np.delete(table, np.s_[::5], axis=0)
         if settings.samples > len(rest):
@@ -57,6 +57,9 @@ class DigitCaption(SequenceTask):
 
     def write(self, x: Array) -> str:
         return json.dumps(x.reshape(SIDE, SIDE).astype(float).round(4).tolist())
+
+    def tokens(self, x: Array) -> list[str]:
+        return [_("64 pixels")]
 
     def notes(self) -> list[str]:
         return [_("The handwritten digits are from E. Alpaydin's collection at UCI.")]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..learning import Array
 from ..messages import N_, _
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .generated import ABSENT, GeneratedTask, Rows, closed_up
 
 # In each language: the animals, pairs of opposite states, the negation, then any other words.
@@ -41,7 +41,7 @@ class Entailment(GeneratedTask):
         return WORDS[language], (N_("entailment"), N_("contradiction"), N_("neutral"))
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         animal, pair = rng.integers(0, ANIMALS, (2, count)), rng.integers(0, PAIRS, (2, count))
         side, negated = rng.integers(0, 2, (2, 2, count))
         negated[0] = 0  # with two negations, small models memorise the pairs instead

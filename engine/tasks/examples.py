@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..batches import Batch
 from ..learning import Array, Shared
-from ..recurrent.network import Batch
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..batches import Batch
 from ..data.series import Series, read_series
 from ..data.source import Source, shipped
 from ..learning import Array
 from ..messages import N_, GatelabError, _
-from ..recurrent.network import Batch
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .base import check_size
 from .examples import Examples, Sequences
 from .files import FileTask, account
@@ -30,12 +30,14 @@ class Forecast(FileTask):
     score_name = N_("mean absolute error")
     higher_is_better = False
     is_share = False
+    has_symbols = False
     baseline_name = N_("repeating the last value")
     corpora = ("sunspots", "co2")
     data_settings = ("corpus", "columns", "length")
+    epochs = (10, 200, 5000)
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         data = data or shipped(f"{settings.corpus or cls.corpora[0]}.csv")
         first = read_series(data, settings.columns)
         _check_count(first, FEWEST_VALUES)
@@ -69,9 +71,6 @@ class Forecast(FileTask):
         }
         baseline = float(np.abs(filled[scored] - filled[scored - 1]).mean())
         return cls(examples(known[T:trained]), examples(scored), baseline, facts=facts)
-
-    def default_steps(self, settings: RecurrentSettings) -> int:
-        return int(np.clip(10 * len(self.train) // settings.batch, 200, 5000))
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         errors = np.abs(outputs[0] - batch.y).astype(float) * self.facts["change"]

@@ -5,9 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..batches import Seldom
 from ..learning import Array
 from ..messages import N_
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .generated import ABSENT, GeneratedTask, Rows, latest, latest_turn, sign_labels
 
 # In each language: the subject, two verbs, the two fruits, then the fillers.
@@ -30,7 +31,7 @@ class Durian(GeneratedTask):
     shape = "every"
     shortest = 2 * CLAUSE
     signal_name = N_("the latest fruit")
-    penalised: ClassVar[tuple[str, ...]] = ("i",)
+    seldom: ClassVar[Seldom] = ("write",)
     examples: ClassVar = {
         "en": "I like apples and then later I hate durian today",
         "ko": "나는 사과를 좋아한다 그런데 나중에 나는 두리안을 싫어한다 오늘",
@@ -41,7 +42,7 @@ class Durian(GeneratedTask):
         return WORDS[language], (N_("apples"), N_("durian"))
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         x = _sentences(rng, count, settings.length, settings.language)
         return Rows(x, sign_labels(_latest_fruit(x.T)).T)
 
@@ -62,7 +63,7 @@ class Durian(GeneratedTask):
 class Because(Durian):
     """The same, but the fruit is asked for only at the word "because"."""
 
-    penalised = ("i", "o")
+    seldom = ("write", "show")
     examples: ClassVar = {
         "en": "I like apples and then I hate durian later today because",
         "ko": "나는 사과를 좋아한다 그런데 나는 두리안을 싫어한다 오늘 왜냐하면",
@@ -74,7 +75,7 @@ class Because(Durian):
         return (*words, {"en": "because", "ko": "왜냐하면"}[language]), labels
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         x, y = super().draw(rng, count, settings)
         x[(x >= FILLER) & (y != ABSENT) & (rng.random(x.shape, np.float32) < 0.2)] = BECAUSE
         x[:, -1] = BECAUSE  # so that every row asks at least once

@@ -11,7 +11,7 @@ from ..data.source import Source
 from ..data.tokens import fold
 from ..learning import Array
 from ..messages import N_
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .base import SequenceTask, check_length, check_size, commonest_share, generators
 from .examples import Examples, Sequences
 
@@ -40,10 +40,10 @@ class GeneratedTask(SequenceTask):
 
     @classmethod
     @abstractmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows: ...
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows: ...
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         check_length(settings.length, cls.shortest)
         check_size(settings.samples + CANDIDATES, settings.length, 2)  # inputs and labels
         for_training, for_testing = generators(settings.seed)
@@ -72,7 +72,7 @@ class GeneratedTask(SequenceTask):
 
     @classmethod
     def _draw_apart_from(
-        cls, held_out: Rows, rng: np.random.Generator, settings: RecurrentSettings
+        cls, held_out: Rows, rng: np.random.Generator, settings: DataSettings
     ) -> Rows:
         taken, missing = fingerprints(held_out.x), settings.samples
         kept: list[Rows] = []

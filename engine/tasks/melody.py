@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+from ..batches import END
 from ..data.source import Source
 from ..messages import N_, _
-from ..recurrent.settings import RecurrentSettings
-from ..recurrent.shapes import END
+from ..settings import DataSettings
 from .base import SequenceTask
 from .examples import Examples, Sequences
 from .generated import END_LABEL
@@ -53,7 +53,7 @@ class Melody(SequenceTask):
     output_separator = " "
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         tunes = [tune.split() for tune in TUNES.values()]
         labels = (END_LABEL, HOLD, *PITCHES)
         starts = Sequences.of([[k] for k in range(len(tunes))])

@@ -5,11 +5,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from ..batches import Batch
 from ..data.source import Source
 from ..learning import Array
 from ..messages import N_
-from ..recurrent.network import Batch
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .base import SequenceTask, check_length, check_size, commonest_share, generators
 from .examples import Examples, Sequences
 
@@ -23,7 +23,7 @@ class MemoryTask(SequenceTask):
     shortest: ClassVar[int]
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         check_length(settings.length, cls.shortest)
         return cls.generate(settings.samples, settings.length, *generators(settings.seed))
 
@@ -41,6 +41,7 @@ class Adding(MemoryTask):
     baseline_name = N_("always answering 1")
     signal_name = N_("the sum of the marked values so far")
     shortest = 2
+    has_symbols = False
 
     @classmethod
     def generate(

@@ -4,15 +4,13 @@ import re
 from collections import Counter
 from typing import Self
 
-import numpy as np
-
+from ..batches import Batch
 from ..data.source import Source, shipped
 from ..data.texts import Texts, read_lines, read_pairs
 from ..data.tokens import tokenize
 from ..learning import Array
 from ..messages import N_
-from ..recurrent.network import Batch
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from . import vocabulary
 from .examples import Examples
 from .files import TextTask, account, split_rows, within_length
@@ -26,10 +24,11 @@ class Pairs(TextTask):
     shape = "translate"
     score_name = N_("exact matches")
     data_settings = ("columns", "tokens", "length")
+    epochs = (10, 1000, 4000)
     batch_by_length = True
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_pairs(data, settings.columns) if data else _ubbi_dubbi()
         are_sentences = sum(map(len, rows.texts)) > SENTENCE * len(rows.texts)
         kind = settings.tokens or ("word" if are_sentences else "char")
@@ -47,9 +46,6 @@ class Pairs(TextTask):
         baseline = max(Counter(held_out.answers).values()) / len(held_out.answers)
         facts = account(train.account, held_out.account) | {"tokens": kind}
         return cls(examples(train), examples(held_out), baseline, words, labels, facts)
-
-    def default_steps(self, settings: RecurrentSettings) -> int:
-        return int(np.clip(10 * len(self.train) // settings.batch, 1000, 4000))
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         """Writing ⟨?⟩ for a token outside the vocabulary is not an exact match."""

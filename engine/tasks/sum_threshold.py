@@ -7,7 +7,7 @@ import numpy as np
 from ..data.source import Source
 from ..learning import Array
 from ..messages import N_, GatelabError, _
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .base import SequenceTask, check_size, commonest_share, generators
 from .examples import Examples, Sequences
 
@@ -17,10 +17,11 @@ LABELS = (N_("above"), N_("below"))
 
 class SumThreshold(SequenceTask):
     data_settings = ("samples", "length", "features", "threshold")
+    has_symbols = False
     signal_name = N_("the centred running sum")
 
     @classmethod
-    def make(cls, settings: RecurrentSettings, data: Source | None, test: Source | None) -> Self:
+    def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         T, D = settings.length, settings.features
         check_size(settings.samples + HELD_OUT, T, D)
         threshold = T * D / 2 if settings.threshold is None else settings.threshold

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..batches import END
 from ..data.tokens import fold
 from ..learning import Array
-from ..recurrent.settings import RecurrentSettings
-from ..recurrent.shapes import END
+from ..settings import DataSettings
 from .generated import ABSENT, END_LABEL, GeneratedTranslation, Rows, closed_up
 
 NUMBER_WORDS = (
@@ -45,7 +45,7 @@ class Numbers(GeneratedTranslation):
         return NUMBER_WORDS, KOREAN
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         # Zeros are made commoner than chance would have them, or short numbers would be rare.
         places = rng.integers(1, 10, (4, count)) * (rng.random((4, count)) > 0.2)
         places[3] += ~places.any(axis=0)
@@ -78,7 +78,7 @@ class Dates(GeneratedTranslation):
         return tuple(DATE_CHARACTERS[language]), ISO
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         dates = FIRST_DAY + rng.integers(0, (LAST_DAY - FIRST_DAY).astype(int) + 1, count)
         months = dates.astype("datetime64[M]")  # since January 1970
         years, month = np.divmod(months.astype(int), 12)
@@ -116,7 +116,7 @@ class Reverse(GeneratedTranslation):
         return tuple(DIGITS), (END_LABEL, *DIGITS)
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         x = rng.integers(0, len(DIGITS), (count, settings.length), np.int8)
         lengths = rng.integers(cls.shortest, settings.length + 1, count)
         x[np.arange(settings.length) >= lengths[:, None]] = ABSENT

@@ -7,9 +7,9 @@ from itertools import chain, repeat
 
 import numpy as np
 
+from ..batches import END
 from ..data.account import Account
 from ..learning import Array
-from ..recurrent.shapes import END
 from .examples import Sequences
 
 END_MARK, UNKNOWN_MARK = "⟨end⟩", "⟨?⟩"  # no tokeniser gives either

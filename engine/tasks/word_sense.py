@@ -4,10 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..batches import Batch
 from ..learning import Array
 from ..messages import N_
-from ..recurrent.network import Batch
-from ..recurrent.settings import RecurrentSettings
+from ..settings import DataSettings
 from .base import commonest_share
 from .generated import ABSENT, GeneratedTask, Rows
 
@@ -46,7 +46,7 @@ class WordSense(GeneratedTask):
         return WORDS[language], TAGS[language]
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, count: int, settings: RecurrentSettings) -> Rows:
+    def draw(cls, rng: np.random.Generator, count: int, settings: DataSettings) -> Rows:
         x = rng.integers(FILLER, len(WORDS["en"]), (count, settings.length), np.int8)
         lengths = rng.integers(cls.shortest, settings.length + 1, count)
         rows, place = np.arange(count), rng.integers(0, lengths - 1)

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from ..messages import N_
-from ..settings import Settings, learning_rate, setting
+from ..settings import DataSettings, TrainingSettings, learning_rate, setting
 
 
-class Word2VecSettings(Settings):
+class Word2VecSettings(TrainingSettings, DataSettings):
     lr: float = learning_rate(0.025)
     model: Literal["skipgram", "cbow"] = setting(
         "skipgram",

@@ -33,7 +33,7 @@ def test_a_run_is_the_same_however_it_is_interrupted(straight, actions):
             run.advance(9).restore(*checkpoint)
             del run.history[records:], run.snapshots[records:]
         elif action == "save":
-            run = saving.from_bytes(Source("run", saving.to_bytes(run)))
+            run = saving.from_bytes(Source("run", run.to_bytes()))
         else:
             run.advance(*{"step": [1], "stretch": [37], "moment": [None, 0]}[action])
     assert_same_run(run.advance(), straight)
@@ -68,7 +68,7 @@ def test_each_snapshot_holds_the_weights_of_its_step(straight):
     assert len(straight.snapshots) == len(straight.marks) < straight.steps
     for place in (0, 30):
         again = engine.start("first-symbol", **SMALL, **BUSY).advance(straight.marks[place])
-        assert np.array_equal(again.recurrent.network.weights, straight.snapshots[place])
+        assert np.array_equal(again.learner.network.weights, straight.snapshots[place])
 
 
 @pytest.mark.filterwarnings("error")

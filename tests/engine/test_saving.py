@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from networks import assert_same_run
 
 from gatelab import engine
-from gatelab.engine import GatelabError, saving
+from gatelab.engine import GatelabError, run_file, saving
 from gatelab.engine.data.source import Source
 
 SMALL = {"samples": 20, "steps": 8, "length": 5, "hidden": 2}
 SAVED = [
-    saving.to_bytes(engine.start(preset, **SMALL).advance(4))
+    engine.start(preset, **SMALL).advance(4).to_bytes()
     for preset in ("sum-threshold", "adding", "first-symbol")
 ]
 ODD_VALUES = [None, True, -1, 0, 3, 10**30, 0.5, float("nan"), float("inf"), "", "x", [], [1], {}]
@@ -43,13 +43,13 @@ def load(content):
 
 
 def parts(content):
-    return json.loads(saving._metadata(content)["run"]), safetensors.numpy.load(content)
+    return json.loads(run_file._metadata(content)["run"]), safetensors.numpy.load(content)
 
 
-def resealed(about, arrays, version=saving.FORMAT_VERSION):
+def resealed(about, arrays, version=run_file.FORMAT_VERSION):
     """A file whose checksum is right, whatever it holds."""
     text, arrays = json.dumps(about), {name: array.copy() for name, array in arrays.items()}
-    crc32 = saving._checksum(text, arrays)
+    crc32 = run_file._checksum(text, arrays)
     metadata = {"gatelab_format": str(version), "run": text, "crc32": crc32}
     return safetensors.numpy.save(arrays, metadata)
 
@@ -104,7 +104,7 @@ def test_a_foreign_file_is_named(content):
 def test_a_newer_format_asks_for_an_update():
     assert load(resealed(*parts(SAVED[0]))).step == 4
     with pytest.raises(GatelabError, match="Update gatelab"):
-        load(resealed(*parts(SAVED[0]), version=saving.FORMAT_VERSION + 1))
+        load(resealed(*parts(SAVED[0]), version=run_file.FORMAT_VERSION + 1))
 
 
 def test_a_failed_save_harms_nothing(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gatelab import engine
 from gatelab.engine.data.source import SHIPPED, Source
-from gatelab.engine.saving import FORMAT_VERSION, to_bytes
+from gatelab.engine.run_file import FORMAT_VERSION
 
 
 def opening(name, lines):
@@ -52,7 +52,7 @@ def main():
         settings = {key: value for key, value in SMALL.items() if preset.uses(key)}
         run = engine.start(name, FILES.get(name), **(settings | OWN.get(name, {})))
         run.advance(max(run.steps // 2, 1))
-        (folder / f"{name}.safetensors.xz").write_bytes(lzma.compress(to_bytes(run)))
+        (folder / f"{name}.safetensors.xz").write_bytes(lzma.compress(run.to_bytes()))
         expected[name] = observed(run)
     (folder / "expected.json").write_text(json.dumps(expected), encoding="utf-8")
 

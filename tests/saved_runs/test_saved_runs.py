@@ -8,7 +8,7 @@ import pytest
 from saved_runs.make import observed
 
 from gatelab import engine
-from gatelab.engine.saving import FORMAT_VERSION
+from gatelab.engine.run_file import FORMAT_VERSION
 
 HERE = Path(__file__).parent
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gatelab import engine
 from gatelab.engine.data.source import Source
-from gatelab.engine.saving import from_bytes, to_bytes
+from gatelab.engine.saving import from_bytes
 from gatelab.ui.link import as_text
 from gatelab.ui.navigation import PAGES
 from support.boards import Frame, open_page
@@ -47,7 +47,7 @@ def test_any_valid_settings_train_draw_and_load_back_equal(page, preset, data):
         assert Frame(viewer, every_tab=True, **view).text
 
     run = viewer.jobs[0].run
-    loaded = from_bytes(Source("run", to_bytes(run)))
+    loaded = from_bytes(Source("run", run.to_bytes()))
     assert repr((loaded.summary(), loaded.history)) == repr((run.summary(), run.history))
     assert np.array_equal(loaded.snapshots, run.snapshots)
     assert np.array_equal(loaded.learner.state, run.learner.state, equal_nan=True)

@@ -5,13 +5,14 @@ import re
 
 import numpy as np
 import pytest
+from networks import LeakyLSTM
 
 from gatelab import engine
+from gatelab.engine.cells import CELLS
 from gatelab.engine.recurrent.analysis import answers_so_far, influence, mistakes, rank_units
-from gatelab.engine.recurrent.network import CELLS
 from gatelab.ui.charts.belt import flow_of
-from gatelab.ui.panels.cell import STAGES, source_lines
-from gatelab.ui.panels.equations import FORMULAS, step_numbers
+from gatelab.ui.panels.cell import stages_of
+from gatelab.ui.panels.equations import step_numbers
 from support.boards import Frame, viewer_for
 
 SENTENCE = "I like apples and then later I hate durian today"
@@ -28,15 +29,17 @@ def test_the_formulas_shown_give_the_numbers_computed(cell):
     functions = {"σ": lambda a: 1 / (1 + math.exp(-a)), "tanh": math.tanh}
     for layer in run.inspect(SENTENCE).layers:
         numbers = step_numbers(layer, step=4, unit=2)
-        for name, formula in FORMULAS[cell.upper()].items():
+        for name, (_code, formula) in layer.cell.about.equations.items():
             filled = formula.format_map(numbers).replace("×", "*").replace("−", "-")
             assert eval(filled, functions) == pytest.approx(numbers[name], abs=1e-5)
 
 
 @pytest.mark.parametrize("cell", CELLS.values())
 def test_the_stages_cover_each_formula_and_each_line_of_the_step(cell):
-    staged = [name for stage in STAGES[cell.__name__] for name in stage.computes]
-    assert sorted(staged) == sorted(FORMULAS[cell.__name__]) == sorted(source_lines(cell))
+    roles, values = [role for stage in stages_of(cell) for role in stage.roles], cell.about.values
+    assert len(roles) == len(set(roles))
+    assert all(values[name].role in roles for name in cell.about.equations)
+    assert sorted(cell.about.equations) == sorted(values)
 
 
 def test_the_belt_splits_each_step_into_what_is_dropped_and_what_is_written():
@@ -67,13 +70,8 @@ def test_switching_off_the_only_unit_leaves_chance(durian):
 
 def test_the_gradient_check_catches_a_wrong_backward_step(monkeypatch):
     assert "14 of 14" in Frame(viewer_for("counter", steps=3), every_tab=True).text
-    viewer, usual = viewer_for("counter", steps=3), engine.LSTM.step_back
-
-    def leaky(s):
-        usual(s)
-        s.dc_prev *= 0.99
-
-    monkeypatch.setattr(engine.LSTM, "step_back", staticmethod(leaky))
+    viewer = viewer_for("counter", steps=3)
+    monkeypatch.setitem(CELLS, "lstm", LeakyLSTM)
     assert "✗" in Frame(viewer, every_tab=True).text
 
 

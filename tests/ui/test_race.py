@@ -26,7 +26,7 @@ def test_every_contestant_trains_on_the_same_batches(brief):
     assert [(run.settings.cell, run.settings.seed) for run in runs] == [
         (cell, seed) for cell in ("rnn", "gru", "lstm") for seed in range(3, 8)
     ]
-    first, *others = (run.task.train.batch(run.recurrent.order.rows(11)).x for run in runs[1::5])
+    first, *others = (run.task.train.batch(run.learner.order.rows(11)).x for run in runs[1::5])
     assert all(np.array_equal(first, other) for other in others)
 
 
@@ -37,7 +37,7 @@ def test_the_chart_and_the_table_show_the_median_of_the_real_runs(brief):
     assert line(frame, "race", "GRU")["y"][-1] == median
     assert f"GRU{median:.1%}" in frame.text and f"0/5{runs[0].learner.parameters}" in frame.text
     assert "nobody succeeded" in frame.text
-    sizes = np.median([gradient_by_distance(run.recurrent) for run in runs], axis=0)
+    sizes = np.median([gradient_by_distance(run.learner) for run in runs], axis=0)
     assert line(frame, "reach", "GRU")["y"] == pytest.approx(sizes)
     by_distance = line(Frame(brief, tab="distance"), "distance", "GRU")
     further = engine.train("adding", **BRIEF | {"length": 10}, cell="gru", seed=3)

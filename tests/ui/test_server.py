@@ -11,7 +11,7 @@ import pytest
 
 from gatelab import engine
 from gatelab.engine.data.source import Source
-from gatelab.engine.saving import from_bytes, to_bytes
+from gatelab.engine.saving import from_bytes
 from gatelab.ui.choice import Choice
 from gatelab.ui.server import worker
 from gatelab.ui.server.registry import REGISTRY, RunRegistry
@@ -149,7 +149,7 @@ def test_a_change_leaves_the_curve_as_far_as_it_was_seen_as_the_last_run(registr
 def test_a_download_holds_the_whole_run_also_when_rewound(registry):
     viewer = wait(registry, train(registry, join(registry, "a", steps=300)))
     registry.act(viewer, [{"place": 0}])
-    loaded = from_bytes(Source("run", to_bytes(viewer.jobs[0].whole_run())))
+    loaded = from_bytes(Source("run", viewer.jobs[0].whole_run().to_bytes()))
     assert (loaded.step, loaded.history) == (300, viewer.jobs[0].run.history)
 
 
@@ -188,7 +188,7 @@ def test_a_task_can_go_to_a_worker_while_a_panel_fills_its_caches():
 
 @pytest.mark.parametrize("preset", ["sentiment", "names", "shakespeare", "pairs", "forecast"])
 def test_a_loaded_run_on_shipped_data_needs_no_file(registry, preset):
-    run = from_bytes(Source("run", to_bytes(engine.start(preset, hidden=2))))
+    run = from_bytes(Source("run", engine.start(preset, hidden=2).to_bytes()))
     choice = Choice(preset, {"hidden": 2, "length": 13}, saved=(run.task, run.settings))
     assert not choice.has_own_data
     (job,) = registry.prepare(registry.browser("a"), choice, [choice.settings()], None)
@@ -197,7 +197,7 @@ def test_a_loaded_run_on_shipped_data_needs_no_file(registry, preset):
 
 def test_a_loaded_run_on_a_file_asks_for_it_even_under_a_shipped_name(registry):
     names = Source("names.txt", "\n".join(f"name{k}" for k in range(200)).encode())
-    run = from_bytes(Source("run", to_bytes(engine.start("names", names))))
+    run = from_bytes(Source("run", engine.start("names", names).to_bytes()))
     choice = Choice("names", {"length": 13}, saved=(run.task, run.settings))
     assert choice.has_own_data
     with pytest.raises(engine.GatelabError, match="Upload it"):

@@ -5,23 +5,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gatelab.engine.cells.values import Value
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
-from gatelab.ui.charts.names import SIGNED, hint_of, name_of
 from gatelab.ui.charts.style import (
     CLEAR,
-    COLOURS,
     GREEN,
     GREY,
     LEGEND,
     RED,
     Figure,
     band,
+    colour_of,
     faded,
     figure,
     labels,
     line,
+    name_of,
     ticks,
     tinted,
 )
@@ -50,15 +51,16 @@ class Flow(NamedTuple):
     after: Array
 
 
-def state_of(layer: LayerTrace) -> str:
-    return "c" if "c" in layer.names else "h"
+def state_of(layer: LayerTrace) -> Value:
+    """The value that rides the belt."""
+    return layer.cell.about.values[layer.cell.about.belt]
 
 
 def flow_of(layer: LayerTrace, unit: int) -> Flow:
-    state = state_of(layer)
+    state, gate = layer.cell.about.belt, layer.cell.about.with_role("keep")
     before, after = (getattr(layer, name)[:, unit - 1] for name in (f"{state}_prev", state))
-    keep = next((getattr(layer, g)[:, unit - 1] for g in ("f", "z") if g in layer.names), 0)
-    return Flow(before, keep * before, after)  # a plain RNN has no way to keep anything
+    keep = getattr(layer, gate)[:, unit - 1] if gate else 0  # with no gate, nothing is kept
+    return Flow(before, keep * before, after)
 
 
 def belt_chart(
@@ -78,14 +80,14 @@ def belt_chart(
     steps = in_view if upto is None else in_view[heading * in_view <= heading * upto]
     rows = [
         Row(
-            name_of(name),
-            hint_of(name),
-            COLOURS[name],
-            getattr(layer, name)[:, unit - 1],
-            name in SIGNED,
+            name_of(value),
+            _(value.hint),
+            colour_of(value),
+            getattr(layer, value.symbol)[:, unit - 1],
+            not value.is_gate,
         )
-        for name in layer.names
-        if name != state
+        for value in layer.cell.about.shown
+        if value != state
     ] + ([answer] if answer else [])
     shown = Flow(*(values[steps - 1] for values in flow))
     reach = np.concatenate([*flow, *(values for _name, values in beside)])
@@ -124,7 +126,7 @@ def belt_chart(
             "fixedrange": True,
         },
         yaxis2=_row_axis(rows, split),
-        annotations=[_side_title(tinted(title, COLOURS[state]), (1 + split) / 2)],
+        annotations=[_side_title(tinted(title, colour_of(state)), (1 + split) / 2)],
         legend=LEGEND
         | {
             "orientation": "v",
@@ -141,9 +143,9 @@ def belt_chart(
     )
 
 
-def _belt(flow: Flow, steps: Array, heading: int, state: str) -> list[dict[str, Any]]:
+def _belt(flow: Flow, steps: Array, heading: int, state: Value) -> list[dict[str, Any]]:
     """Within each step the state first loses what is forgotten, then gains what is written."""
-    colour, quiet = COLOURS[state], {"showlegend": False}
+    colour, quiet = colour_of(state), {"showlegend": False}
     x = (steps[:, None] + heading * np.array([-0.5, -0.24, 0, 0.24, 0.5]))[::heading].ravel()
     y = np.stack([flow.before, flow.before, flow.kept, flow.after, flow.after], 1)[
         ::heading
@@ -173,13 +175,13 @@ def _belt(flow: Flow, steps: Array, heading: int, state: str) -> list[dict[str, 
             "size": 12,
             "color": colour,
         },
-        "hovertemplate": state + " = %{y:+.3f}<extra></extra>",
+        "hovertemplate": state.symbol + " = %{y:+.3f}<extra></extra>",
     }
     return [bars | quiet, path | quiet, arrows | quiet]
 
 
 def _numbers(
-    flow: Flow, steps: Array, heading: int, state: str, large: float, each: bool
+    flow: Flow, steps: Array, heading: int, state: Value, large: float, each: bool
 ) -> dict[str, Any]:
     """The state after each step, and in words the largest forgetting and writing."""
     marks = [
@@ -187,7 +189,7 @@ def _numbers(
             t + 0.36 * heading,
             value,
             f"{value:+.2f}",
-            COLOURS[state],
+            colour_of(state),
             "top center" if value >= 0 else "bottom center",
         )
         for t, value in zip(steps.tolist() if each else [], flow.after.tolist())

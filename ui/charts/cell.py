@@ -1,105 +1,74 @@
 """A cell's diagram with one step's real numbers on its wires, and the same cell unrolled."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from gatelab.engine.cells.description import Description
+from gatelab.engine.cells.values import HIDDEN, Role
 from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
 from gatelab.ui.charts.belt import state_of
-from gatelab.ui.charts.style import COLOURS, GREY, Figure, band, faded, figure, labels, line, plain
+from gatelab.ui.charts.style import (
+    GREY,
+    ROLE_COLOURS,
+    Figure,
+    band,
+    colour_of,
+    faded,
+    figure,
+    labels,
+    line,
+    plain,
+)
 
 Point = tuple[float, float]
 
 
 class Wire(NamedTuple):
-    """Carries the product of `factors`, which is written at `at` from its stage on."""
+    """It belongs to the stage of `role`, and from then on says at `at` what it carries."""
 
-    stage: int
+    role: Role
     path: Sequence[Point]
-    factors: str = ""
+    label: str = ""
     at: Point = (0, 0)
 
 
-class Diagram(NamedTuple):
-    nodes: list[tuple[int, str, Point]]  # stage, sign, place
-    wires: list[Wire]
+class Node(NamedTuple):
+    role: Role
+    sign: str
+    at: Point
 
 
 BELT, GATE, BUS = 4, 1.2, 0  # heights: the state's belt, the gates, and the line of x and h
-DIAGRAMS = {
-    "LSTM": Diagram(
-        [
-            *[(1, "σ", (2, GATE)), (1, "×", (2, BELT))],
-            *[(2, "σ", (3.7, GATE)), (2, "tanh", (5.2, GATE)), (2, "×", (5.2, 2.7))],
-            *[(3, "+", (5.2, BELT)), (4, "σ", (6.9, GATE)), (4, "tanh", (8.3, 3.1))],
-            (4, "×", (8.3, 2)),
-        ],
-        [
-            Wire(1, [(0, BELT), (2, BELT)], "c_prev", (0.7, 4.35)),
-            Wire(1, [(0, BUS), (6.9, BUS)], "h_prev", (0.7, 0.35)),
-            Wire(1, [(2, BUS), (2, BELT)], "f", (1.35, 2.6)),
-            Wire(1, [(2, BELT), (5.2, BELT)], "f c_prev", (3.6, 4.35)),
-            Wire(2, [(3.7, BUS), (3.7, 2.7), (5.2, 2.7)], "i", (3.1, 2.15)),
-            Wire(2, [(5.2, BUS), (5.2, 2.7)], "g", (5.9, 2)),
-            Wire(2, [(5.2, 2.7), (5.2, BELT)], "i g", (6.1, 3.35)),
-            Wire(3, [(5.2, BELT), (10, BELT)], "c", (9.2, 4.35)),
-            Wire(4, [(8.3, BELT), (8.3, 2)]),
-            Wire(4, [(6.9, BUS), (6.9, 2), (8.3, 2)], "o", (7.35, 2.35)),
-            Wire(4, [(8.3, 2), (8.3, BUS), (10, BUS)], "h", (9.2, 0.35)),
-        ],
-    ),
-    "GRU": Diagram(
-        [
-            *[(1, "σ", (2, GATE)), (2, "tanh", (4.3, 2.2)), (3, "σ", (6.3, GATE))],
-            *[(3, "×", (6.3, BELT)), (4, "×", (8, 2.7)), (4, "+", (8, BELT))],
-        ],
-        [
-            Wire(1, [(0, BELT), (6.3, BELT)], "h_prev", (0.7, 4.35)),
-            Wire(1, [(0.5, BELT), (0.5, BUS), (6.3, BUS)]),
-            Wire(1, [(2, BUS), (2, 2.2), (4.3, 2.2)], "r", (2.7, 2.55)),
-            Wire(2, [(4.3, BUS), (4.3, 2.7), (8, 2.7)], "n", (5.2, 3.05)),
-            Wire(3, [(6.3, BUS), (6.3, BELT)], "z", (5.65, 1.95)),
-            Wire(3, [(6.3, BELT), (8, BELT)], "z h_prev", (7.1, 4.6)),
-            Wire(4, [(6.3, 1.9), (8, 1.9), (8, 2.7)], "(1−z)", (7.6, 1.55)),
-            Wire(4, [(8, 2.7), (8, BELT)], "(1−z) n", (9.1, 3.3)),
-            Wire(4, [(8, BELT), (10, BELT)], "h", (9.3, 4.35)),
-        ],
-    ),
-    "RNN": Diagram(
-        [(1, "+", (3.5, 2)), (2, "tanh", (6.8, 2))],
-        [
-            Wire(1, [(0, 2), (3.5, 2)], "h_prev", (1.2, 2.35)),
-            Wire(1, [(0.5, BUS), (3.5, BUS), (3.5, 2)]),
-            Wire(1, [(3.5, 2), (6.8, 2)], "a", (5.1, 2.35)),
-            Wire(2, [(6.8, 2), (10, 2)], "h", (8.8, 2.35)),
-        ],
-    ),
-}
 MOST_UNROLLED = 12
 
 
-def cell_chart(cell: str, numbers: dict[str, float], token: str, stage: int) -> Figure:
-    """The wires of later stages are still grey, and those of `stage` are thick."""
-    diagram = DIAGRAMS[cell]
-    reached = [wire for wire in diagram.wires if wire.factors and wire.stage <= stage]
-    stages, signs, places = zip(*diagram.nodes)
+def cell_chart(
+    cell: Description, numbers: dict[str, float], token: str, stages: Sequence[Sequence[Role]]
+) -> Figure:
+    """`stages` are those reached so far. The last one's wires are thick, and later ones grey."""
+    parts = list(_parts(cell, numbers))
+    reached, now = {role for stage in stages for role in stage}, stages[-1]
+    wires = [part for part in parts if isinstance(part, Wire)]
+    told = [wire for wire in wires if wire.label and wire.role in reached]
+    roles, signs, places = zip(*(part for part in parts if isinstance(part, Node)))
     x, y = zip(*places)
     nodes = labels(x, y, signs, "white", mode="markers+text")
     nodes["marker"] = {
         "size": [38 if len(sign) > 1 else 28 for sign in signs],
-        "color": ["#3d4757" if s == stage else GREY if s < stage else "#b9bec7" for s in stages],
+        "color": ["#3d4757" if r in now else GREY if r in reached else "#b9bec7" for r in roles],
         "opacity": 1,
     }
     data = [
         line([1, 1], [-0.75, BUS], "", GREY, hoverinfo="skip"),
         labels([1.1], [-0.7], [f"x: {plain(shorten(token, 24))}"], None, "middle right"),
-        *(_wire(wire, stage) for wire in diagram.wires),
+        *(_wire(wire, wire.role in reached, wire.role in now) for wire in wires),
         nodes,
         labels(
-            [wire.at[0] for wire in reached],
-            [wire.at[1] for wire in reached],
-            [_carried(wire, numbers) for wire in reached],
-            [_colour(wire) for wire in reached],
+            [wire.at[0] for wire in told],
+            [wire.at[1] for wire in told],
+            [wire.label for wire in told],
+            [ROLE_COLOURS[wire.role] for wire in told],
         ),
     ]
     hidden = {"visible": False, "fixedrange": True}
@@ -111,19 +80,68 @@ def cell_chart(cell: str, numbers: dict[str, float], token: str, stage: int) -> 
     )
 
 
+def _parts(cell: Description, numbers: dict[str, float]) -> Iterator[Wire | Node]:
+    """The wires and nodes that a cell with these roles has."""
+
+    def told(name: str, value: float | None = None) -> str:
+        shown = name.replace("_prev", f"<sub>{_('prev')}</sub>")
+        return f"{shown} = <b>{numbers[name] if value is None else value:.2f}</b>"
+
+    has = cell.with_role
+    keep, write, reset, show = has("keep"), has("write"), has("reset"), has("show")
+    candidate = has("candidate")
+    state, before = cell.belt, f"{cell.belt}_prev"
+    own = cell.values[state].role
+    first: Role = "reset" if reset else "keep" if keep else own
+    offered: Role = "candidate" if candidate else own
+    yield Wire(first, [(0, BELT), (2 if keep else 0.5, BELT)], told(before), (0.7, 4.35))
+    if own == "output":  # the state on the belt is h itself, and so feeds the sums too
+        yield Wire(first, [(0.5, BELT), (0.5, BUS), (5.2, BUS)])
+    else:
+        yield Wire(first, [(0, BUS), (6.9, BUS)], told(f"{HIDDEN}_prev"), (0.7, 0.35))
+    kept = numbers[keep] * numbers[before] if keep else 0
+    if keep:
+        yield from (Node("keep", "σ", (2, GATE)), Node("keep", "×", (2, BELT)))
+        yield Wire("keep", [(2, BUS), (2, BELT)], told(keep), (1.35, 2.6))
+        yield Wire("keep", [(2, BELT), (5.2, BELT)], told(f"{keep}×{before}", kept), (3.6, 4.35))
+        yield Node(own, "+", (5.2, BELT))
+    if reset:
+        yield Node("reset", "σ", (3.4, 0.7))
+        yield Wire("reset", [(3.4, BUS), (3.4, GATE), (5.2, GATE)], told(reset), (4.2, 1.55))
+    if write:
+        yield Node("write", "σ", (3.7, GATE))
+        yield Wire("write", [(3.7, BUS), (3.7, 2.7), (5.2, 2.7)], told(write), (3.1, 2.15))
+    elif keep:  # the candidate fills what is not kept
+        rest = told(f"1−{keep}", 1 - numbers[keep])
+        yield Wire(offered, [(2, 2.7), (5.2, 2.7)], rest, (3.6, 3.05))
+    yield Node(offered, "tanh", (5.2, GATE))
+    yield Wire(offered, [(5.2, BUS), (5.2, 2.7)], told(candidate) if candidate else "", (5.9, 2))
+    if keep or write:
+        yield Node(offered, "×", (5.2, 2.7))
+    added = told(_("added"), numbers[state] - kept) if keep else ""
+    yield Wire(offered, [(5.2, 2.7), (5.2, BELT)], added, (6.2, 3.35))
+    yield Wire(own, [(5.2, BELT), (10, BELT)], told(state), (9.2, 4.35))
+    if own == "memory":
+        yield Node("output", "tanh", (8.3, 3.1))
+        yield Wire("output", [(8.3, BELT), (8.3, BUS), (10, BUS)], told(HIDDEN), (9.2, 0.35))
+    if show:
+        yield from (Node("show", "σ", (6.9, GATE)), Node("show", "×", (8.3, 2)))
+        yield Wire("show", [(6.9, BUS), (6.9, 2), (8.3, 2)], told(show), (7.35, 2.35))
+
+
 def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: int) -> Figure:
     """A box for each step. They are one cell: every box holds the same weights W."""
     first = min(max(step - MOST_UNROLLED // 2, 1), max(len(tokens) - MOST_UNROLLED + 1, 1))
     steps = list(range(first, min(first + MOST_UNROLLED, len(tokens) + 1)))
     state, level = state_of(layer), [0] * len(steps)
     between = [t + (0.5 if layer.direction == "forward" else -0.5) for t in steps]
-    values = [f"{getattr(layer, state)[t - 1, unit - 1]:+.2f}" for t in steps]
+    values = [f"{getattr(layer, state.symbol)[t - 1, unit - 1]:+.2f}" for t in steps]
     arrow = "triangle-right" if layer.direction == "forward" else "triangle-left"
     boxes = {"symbol": "square", "size": 28, "color": "#3d4757", "opacity": 1}
     data = [
-        line([first - 0.5, steps[-1] + 0.5], [0, 0], "", COLOURS[state], hoverinfo="skip"),
-        labels(between, level, values, COLOURS[state], "top center", mode="markers+text")
-        | {"marker": {"symbol": arrow, "size": 10, "color": COLOURS[state]}},
+        line([first - 0.5, steps[-1] + 0.5], [0, 0], "", colour_of(state), hoverinfo="skip"),
+        labels(between, level, values, colour_of(state), "top center", mode="markers+text")
+        | {"marker": {"symbol": arrow, "size": 10, "color": colour_of(state)}},
         labels(steps, level, ["W"] * len(steps), "white", mode="markers+text", marker=boxes),
         labels(steps, [-1] * len(steps), [plain(shorten(tokens[t - 1], 12)) for t in steps]),
     ]
@@ -137,19 +155,7 @@ def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: in
     )
 
 
-def _wire(wire: Wire, stage: int) -> dict[str, Any]:
-    colour = _colour(wire) if wire.stage <= stage else faded(GREY, 0.3)
+def _wire(wire: Wire, is_reached: bool, is_now: bool) -> dict[str, Any]:
     x, y = zip(*wire.path)
-    return line(x, y, "", colour, 4 if wire.stage == stage else 2, hoverinfo="skip")
-
-
-def _colour(wire: Wire) -> str:
-    return COLOURS.get(wire.factors.strip("(1−").partition(" ")[0][:1], GREY)
-
-
-def _carried(wire: Wire, numbers: dict[str, float]) -> str:
-    value = 1.0
-    for factor in wire.factors.split():
-        value *= 1 - numbers["z"] if factor == "(1−z)" else numbers[factor]
-    name = wire.factors.replace(" ", "×").replace("_prev", f"<sub>{_('prev')}</sub>")
-    return f"{name} = <b>{value:.2f}</b>"
+    colour = ROLE_COLOURS[wire.role] if is_reached else faded(GREY, 0.3)
+    return line(x, y, "", colour, 4 if is_now else 2, hoverinfo="skip")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from gatelab.engine.cells.values import Value
 from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
-from gatelab.ui.charts.names import SIGNED, name_of
-from gatelab.ui.charts.style import COLOURS, GREY, Figure, faded, figure, ticks, tinted
+from gatelab.ui.charts.style import GREY, Figure, colour_of, faded, figure, name_of, ticks, tinted
 
 MOST_UNITS = 32  # in view at once, around the picked one
 MOST_STEPS = 120
@@ -18,17 +18,17 @@ def gates_chart(
     layer: LayerTrace, tokens: Sequence[str], unit: int | None = None, step: int | None = None
 ) -> Figure:
     """Full colour is 1, pale is 0 and grey is negative. The picked unit and step are outlined."""
-    T, H = layer.h.shape
+    (T, H), shown = layer.h.shape, layer.cell.about.shown
     units, steps = _around(unit, H, MOST_UNITS), _around(step, T, MOST_STEPS)
     gap = max(1, len(units) // 5)
     stride = len(units) + gap
     # One heat map holds them all, each in its own stretch of the colour scale: it draws faster.
-    values = np.full((len(layer.names), stride, len(steps)), np.nan)
-    for k, name in enumerate(layer.names):
-        values[k, : len(units)] = getattr(layer, name)[np.ix_(steps - 1, units - 1)].T
-    largest = np.fmax(np.nanmax(np.abs(values), axis=(1, 2), keepdims=True), 1)  # c has no bound
-    shades = np.arange(len(layer.names))[:, None, None] + 0.5 + 0.49 * values / largest
-    row_units = np.append(units, [units[-1]] * gap).tolist() * len(layer.names)
+    values = np.full((len(shown), stride, len(steps)), np.nan)
+    for k, value in enumerate(shown):
+        values[k, : len(units)] = getattr(layer, value.symbol)[np.ix_(steps - 1, units - 1)].T
+    largest = np.fmax(np.nanmax(np.abs(values), axis=(1, 2), keepdims=True), 1)  # one may pass 1
+    shades = np.arange(len(shown))[:, None, None] + 0.5 + 0.49 * values / largest
+    row_units = np.append(units, [units[-1]] * gap).tolist() * len(shown)
     heat = {
         "type": "heatmap",
         "z": shades.reshape(-1, len(steps))[:-gap].round(3),
@@ -38,11 +38,11 @@ def gates_chart(
         "hovertemplate": "%{customdata}<extra></extra>",
         "hoverongaps": False,
         "zmin": 0,
-        "zmax": len(layer.names),
-        "colorscale": _scale(layer.names),
+        "zmax": len(shown),
+        "colorscale": _scale(shown),
         "showscale": False,
     }
-    rows = [k * stride + (unit or 0) - int(units[0]) for k in range(len(layer.names))]
+    rows = [k * stride + (unit or 0) - int(units[0]) for k in range(len(shown))]
     named = ticks([shorten(tokens[t - 1], 8) for t in steps], int(steps[0])) if T <= 12 else {}
     return figure(
         [heat, *([_outline(rows, steps, step)] if unit else [])],
@@ -50,9 +50,9 @@ def gates_chart(
         xaxis={"side": "top", "showgrid": False, "zeroline": False, "automargin": "top", **named}
         | {"range": [steps[0] - 0.5, steps[-1] + 0.5]},
         yaxis={
-            "range": [len(layer.names) * stride - gap - 0.3, -0.7],
-            "tickvals": [k * stride + (len(units) - 1) / 2 for k in range(len(layer.names))],
-            "ticktext": [tinted(name_of(name), COLOURS[name]) for name in layer.names],
+            "range": [len(shown) * stride - gap - 0.3, -0.7],
+            "tickvals": [k * stride + (len(units) - 1) / 2 for k in range(len(shown))],
+            "ticktext": [tinted(name_of(value), colour_of(value)) for value in shown],
             "showgrid": False,
             "zeroline": False,
             "fixedrange": True,
@@ -74,12 +74,12 @@ def _around(picked: int | None, count: int, most: int) -> np.ndarray:
     return np.arange(first, min(first + most, count)) + 1
 
 
-def _scale(names: Sequence[str]) -> list[list[Any]]:
+def _scale(shown: Sequence[Value]) -> list[list[Any]]:
     stops = []
-    for k, name in enumerate(names):
-        pale = faded(COLOURS[name], 0.06)
-        shades = (GREY if name in SIGNED else pale, pale, COLOURS[name])
-        stops += [[(k + part) / len(names), shade] for part, shade in zip((0, 0.5, 1), shades)]
+    for k, value in enumerate(shown):
+        pale = faded(colour_of(value), 0.06)
+        shades = (pale if value.is_gate else GREY, pale, colour_of(value))
+        stops += [[(k + part) / len(shown), shade] for part, shade in zip((0, 0.5, 1), shades)]
     return stops
 
 

@@ -11,9 +11,9 @@ from gatelab.engine.tasks.melody import PITCHES, Note
 from gatelab.ui.charts.style import (
     BLUE,
     CLEAR,
-    COLOURS,
     GREEN,
     GREY,
+    ROLE_COLOURS,
     Figure,
     band,
     faded,
@@ -71,16 +71,16 @@ def candidates_chart(
 
 
 def vector_chart(states: Sequence[tuple[str, str, Array]]) -> Figure:
-    """A row of bars for each state, given as its title, its symbol and its number for each unit."""
+    """A row of bars for each state, given as its title, its colour and its number for each unit."""
     bars = []
-    for k, (title, symbol, values) in enumerate(states):
+    for k, (title, colour, values) in enumerate(states):
         values = np.nan_to_num(values)
-        reach = 0.46 * values / max(np.abs(values).max(), 1)  # c has no bound
+        reach = 0.46 * values / max(np.abs(values).max(), 1)  # a state may pass 1
         bars.append(
             {"type": "bar", "x0": 1, "y": reach, "base": -k, "customdata": values, "name": title}
-            | {"marker": {"color": COLOURS[symbol]}, "hovertemplate": "%{x}: %{customdata:+.2f}"}
+            | {"marker": {"color": colour}, "hovertemplate": "%{x}: %{customdata:+.2f}"}
         )
-    titles = [tinted(title, COLOURS[symbol]) for title, symbol, _values in states]
+    titles = [tinted(title, colour) for title, colour, _values in states]
     return figure(
         bars,
         (10, 4, 4, 20),
@@ -100,7 +100,8 @@ def directions_chart(
     rows = [part for _name, h in states for part in (h.T, np.full((gap, T), np.nan))][:-1]
     heat = {"type": "heatmap", "z": np.concatenate(rows).astype(float).round(3), "x0": 1}
     heat |= {"zmin": -1, "zmax": 1, "showscale": False, "hoverongaps": False, "xgap": 1}
-    heat["colorscale"] = [[0, GREY], [0.5, faded(COLOURS["h"], 0.06)], [1, COLOURS["h"]]]
+    colour = ROLE_COLOURS["output"]
+    heat["colorscale"] = [[0, GREY], [0.5, faded(colour, 0.06)], [1, colour]]
     heat["hovertemplate"] = "h = %{z}<extra></extra>"
     frame = band(marked - 0.5, marked + 0.5) if marked else {}
     return figure(

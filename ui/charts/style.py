@@ -4,27 +4,37 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+from gatelab.engine.cells.values import Role, Value
+from gatelab.engine.messages import _
+
 Figure = dict[str, Any]
 
 # One colour for each quantity, on every page. They come from Okabe and Ito's palette for
 # colour-blind readers, adjusted to be legible as text on white and on black.
 BLUE, RED, GREEN = "#1580bf", "#d55e00", "#009e73"
 GOLD, PURPLE, PINK, GREY = "#b08400", "#9566b8", "#cc5f9a", "#7d8796"
-COLOURS = {
-    "c": BLUE,
-    "h": PINK,
-    "f": RED,
-    "i": GREEN,
-    "g": GOLD,
-    "o": PURPLE,
-    "z": RED,  # a GRU's z keeps, as f does
-    "r": PURPLE,
-    "n": GOLD,
+ROLE_COLOURS: dict[Role, str] = {
+    "memory": BLUE,
+    "output": PINK,
+    "keep": RED,
+    "write": GREEN,
+    "candidate": GOLD,
+    "show": PURPLE,
+    "reset": PURPLE,
+    "inner": GREY,
 }
 SERIES = (BLUE, RED, GREEN, PURPLE, GOLD, PINK, GREY)
 CLEAR = "rgba(0,0,0,0)"
 HIGHLIGHT = "rgba(240,200,60,0.2)"
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+
+
+def colour_of(value: Value) -> str:
+    return ROLE_COLOURS[value.role]
+
+
+def name_of(value: Value) -> str:
+    return f"{_(value.name)} {value.symbol}"
 
 
 def figure(

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gatelab.engine.messages import _, shorten
-from gatelab.engine.recurrent.network import Network
-from gatelab.engine.recurrent.shapes import EncoderDecoder, Writer
-from gatelab.engine.recurrent.stack import Stack
+from gatelab.engine.networks.network import Network
+from gatelab.engine.networks.shapes import EncoderDecoder
+from gatelab.engine.networks.stack import Stack
 from gatelab.ui.charts.sketch import Point, Sketch
 from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, Figure, plain
 
@@ -29,11 +29,11 @@ class Wiring(NamedTuple):
 def wiring_chart(network: Network, inputs: Sequence[str], outputs: Sequence[str]) -> Wiring:
     """`outputs` is the one answer, an answer for each input, or the written symbols."""
     drawing = _Drawing(network)
-    if isinstance(network, Writer):
+    if network.plan.writes:
         drawing.writer(inputs, outputs)
     else:
         drawing.reader(inputs, outputs)
-    margins = (SIDE, SIDE if isinstance(network, Writer) else 8)
+    margins = (SIDE, SIDE if network.plan.writes else 8)
     rows = drawing.answers + 0.4
     figure = drawing.figure(drawing.width, (-0.35, rows), margins)
     return Wiring(figure, rows, int(drawing.width) + sum(margins))
@@ -96,7 +96,7 @@ class _Drawing(Sketch):
         self.margin_note("right", self.answers, f"<b>{_('decoder')}</b>", GREEN)
         for layer in layers:
             y = self._middle(layer)
-            self.box((bridge, y), 36, 0.8, PINK, ", ".join(network.cell.states))
+            self.box((bridge, y), 36, 0.8, PINK, ", ".join(network.cell.about.states))
             self.arrow((bridge + 18, y), (columns.x[0] - self._cell_width(columns, 1) / 2, y))
         self.text((bridge, self.head), _("handed over"), PINK)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from gatelab.engine.cells import CELLS
+from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _, listing
 from gatelab.engine.word2vec.vectors import Match
@@ -19,7 +21,7 @@ from gatelab.ui.panels.story import sentence_inspection
 from gatelab.ui.panels.word_state import examples, picked_word, vectors_of
 
 Fact = Callable[[Scene], Any]
-SYMBOLS = "figochrzn"
+SYMBOLS = sorted({value.symbol for cell in CELLS.values() for value in cell.about.shown})
 
 
 # A recurrent model on the view's input
@@ -111,7 +113,7 @@ NUMBERS: dict[str, Fact] = {
     "outputs": lambda scene: len(_inspection(scene).reading.written[:-1]),
     "probability1": lambda scene: _last_answer(scene)[0],
     "probability2": lambda scene: _last_answer(scene)[1],
-    "shown": lambda scene: abs(_here("h", scene) / _here("c", scene)),
+    "shown": lambda scene: abs(_here(HIDDEN, scene) / _here(scene.network.cell.about.belt, scene)),
     **{symbol: partial(_here, symbol) for symbol in SYMBOLS},
     **{f"{symbol}_elsewhere": partial(_elsewhere, symbol) for symbol in SYMBOLS},
     **{f"{symbol}_lowest": partial(_over_units, np.min, symbol) for symbol in SYMBOLS},

@@ -13,7 +13,7 @@ import numpy as np
 from cachetools import cached
 
 from gatelab.engine.learning import Array
-from gatelab.engine.recurrent.network import Network
+from gatelab.engine.networks.network import Network
 from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.style import Figure
 from gatelab.ui.choice import View
@@ -69,7 +69,7 @@ class Scene:
 
     @cached_property
     def network(self) -> Network:
-        return self.run.recurrent.network_at(self.snapshot)
+        return self.run.learner.network_at(self.snapshot)
 
     # The view. It comes from the browser or from a link, so each reader brings it within bounds.
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
-from gatelab.engine.recurrent.shapes import Reader
 from gatelab.ui.charts.belt import LEFT, WINDOW, Row, belt_chart
 from gatelab.ui.charts.gates import gates_caption, gates_chart
 from gatelab.ui.charts.style import GREY, plain
@@ -58,7 +57,7 @@ def label_name(scene: Scene, label: int) -> str:
 
 def _answer(scene: Scene, inspection: Inspection) -> Row | None:
     network, task = scene.network, scene.task
-    if not isinstance(network, Reader) or task.shape == "next" or not task.labels:
+    if network.plan.writes or task.shape == "next" or not task.labels:
         return None
     if inspection.forces and scene.settings.bidirectional:
         return None

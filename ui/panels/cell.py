@@ -1,18 +1,17 @@
 """One step of the cell, a stage at a time: the diagram, the formula, and the engine's own lines."""
 
 import inspect
-import re
-from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
+from gatelab.engine.cells import Cell
+from gatelab.engine.cells.values import Role
 from gatelab.engine.messages import N_, _
-from gatelab.engine.recurrent.cell import Cell
 from gatelab.ui.charts.cell import cell_chart, unrolled_chart
 from gatelab.ui.live.controls import button, play_button
 from gatelab.ui.live.html import Html, bar, card, join, note, row, say, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.equations import (
-    FORMULAS,
     is_forced,
     step_numbers,
     with_numbers,
@@ -23,79 +22,57 @@ from gatelab.ui.panels.inspection import Inspection
 
 class Stage(NamedTuple):
     title: str
-    computes: str  # the symbols, a letter each
-    sentence: str
+    roles: tuple[Role, ...]  # of the values that it works out
+    sentence: str  # a role stands for that value, and {before} for what the belt brought
 
 
-STAGES = {
-    "LSTM": [
-        Stage(
-            N_("Forget"),
-            "f",
-            N_("The forget gate keeps {f:.0%} of the {c_prev:.2f} that the belt brought in."),
-        ),
-        Stage(
-            N_("Input and candidate"),
-            "ig",
-            N_("The cell proposes {g:.2f}, and the input gate lets {i:.0%} of that through."),
-        ),
-        Stage(
-            N_("Update"),
-            "c",
-            N_("What was kept and what was written are added: the belt now carries {c:.2f}."),
-        ),
-        Stage(
-            N_("Output"),
-            "oh",
-            N_(
-                "The output gate shows {o:.0%} of the squashed belt, so h is {h:.2f}. "
-                "The belt itself travels on unchanged."
-            ),
-        ),
-    ],
-    "GRU": [
-        Stage(
-            N_("Reset gate"),
-            "r",
-            N_("The reset gate lets {r:.0%} of the past shape the candidate."),
-        ),
-        Stage(
-            N_("Candidate"),
-            "n",
-            N_("From the input and that share of the past, the cell proposes {n:.2f}."),
-        ),
-        Stage(
-            N_("Update gate"),
-            "z",
-            N_("The update gate keeps {z:.0%} of the old state, {h_prev:.2f}."),
-        ),
-        Stage(
-            N_("Blend"),
-            "h",
-            N_("The candidate fills the rest, so h is {h:.2f}. A GRU has no separate belt."),
-        ),
-    ],
-    "RNN": [
-        Stage(
-            N_("Mix"),
-            "a",
-            N_(
-                "The input and the old state are weighted and added, giving {a:.2f}. "
-                "No gate protects the old state."
-            ),
-        ),
-        Stage(
-            N_("Squash"),
-            "h",
-            N_("tanh squashes the sum, and {h:.2f} replaces the old state in full."),
-        ),
-    ],
-}
+RESET = Stage(
+    N_("Reset gate"),
+    ("reset",),
+    N_("The reset gate lets {reset:.0%} of the past shape the candidate."),
+)
+KEEP = Stage(
+    N_("Forget"),
+    ("keep",),
+    N_("This gate keeps {keep:.0%} of the {before:.2f} that the belt brought in."),
+)
+WRITE = Stage(
+    N_("Input and candidate"),
+    ("write", "inner", "candidate"),
+    N_("The cell proposes {candidate:.2f}, and the input gate lets {write:.0%} of that through."),
+)
+PROPOSE = Stage(
+    N_("Candidate"),
+    ("inner", "candidate"),
+    N_("From the input and the past, the cell proposes {candidate:.2f}."),
+)
+ADD = Stage(
+    N_("Update"),
+    ("memory",),
+    N_("What was kept and what was written are added: the belt now carries {memory:.2f}."),
+)
+SHOW = Stage(
+    N_("Output"),
+    ("show", "output"),
+    N_(
+        "The output gate shows {show:.0%} of the squashed belt, so h is {output:.2f}. "
+        "The belt itself travels on unchanged."
+    ),
+)
+REPLACE = Stage(
+    N_("New state"), ("output",), N_("h was {h_prev:.2f}, and from now on it is {output:.2f}.")
+)
+
+
+def stages_of(cell: type[Cell]) -> list[Stage]:
+    has = cell.about.with_role
+    offer, end = WRITE if has("write") else PROPOSE, SHOW if has("show") else REPLACE
+    return [stage for stage in (RESET, KEEP, offer, ADD, end) if has(stage.roles[-1])]
 
 
 def cell_diagram(scene: Scene, inspection: Inspection) -> Html:
     cell = type(inspection.layer.cell)
-    stages = STAGES[cell.__name__]
+    stages = stages_of(cell)
     number = scene.number("stage", 1, len(stages))
     numbers = step_numbers(inspection.layer, inspection.step, inspection.unit)
     buttons = [
@@ -103,7 +80,8 @@ def cell_diagram(scene: Scene, inspection: Inspection) -> Html:
         for k, stage in enumerate(stages, 1)
     ]
     play = play_button(_("Play the stages"), [{"stage": k + 1} for k in range(len(stages))], 1.5)
-    diagram = cell_chart(cell.__name__, numbers, inspection.tokens[inspection.step - 1], number)
+    reached = [stage.roles for stage in stages[:number]]
+    diagram = cell_chart(cell.about, numbers, inspection.tokens[inspection.step - 1], reached)
     unrolled = unrolled_chart(inspection.layer, inspection.tokens, inspection.unit, inspection.step)
     same_weights = _(
         "Unrolled over time: each box is the same cell with the same {count:,} weights W. "
@@ -124,28 +102,23 @@ def cell_diagram(scene: Scene, inspection: Inspection) -> Html:
     )
 
 
-@cache
-def source_lines(cell: type[Cell]) -> dict[str, str]:
-    """The lines of the cell's `step`, by the symbol that their comment defines."""
-    found = re.findall(r"^\s*(\S.*?)  # (\w) = .*$", inspect.getsource(cell.step), re.MULTILINE)
-    return {symbol: code for code, symbol in found}
-
-
 def _explanation(inspection: Inspection, stage: Stage, numbers: dict[str, float]) -> Html:
     cell = type(inspection.layer.cell)
+    values, code = cell.about.values, cell.about.equations
+    computed = [name for name in code if name in values and values[name].role in stage.roles]
     formulas = [
         say(
-            with_symbols(name, FORMULAS[cell.__name__][name]),
+            with_symbols(cell, name),
             Html("<br>"),
-            with_numbers(name, FORMULAS[cell.__name__][name], numbers, is_forced(inspection, name)),
+            with_numbers(cell, name, numbers, is_forced(inspection, name)),
         )
-        for name in stage.computes
+        for name in computed
     ]
-    file = f"engine/recurrent/{cell.__name__.lower()}.py"
+    by_role: dict[str, float] = {value.role: numbers[name] for name, value in values.items()}
     return card(
         _(stage.title),
-        say(_(stage.sentence, **numbers)),
+        say(_(stage.sentence, **numbers, **by_role, before=numbers[f"{cell.about.belt}_prev"])),
         formulas,
-        note(_("In {file}:", file=file)),
-        tag("pre", "\n".join(source_lines(cell)[name] for name in stage.computes)),
+        note(_("In {file}:", file=Path(inspect.getfile(cell.step)).name)),
+        tag("pre", "\n".join(code[name].code for name in computed)),
     )

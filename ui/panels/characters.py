@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from gatelab.engine.activations import softmax
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _
-from gatelab.engine.recurrent.losses import softmax
 from gatelab.engine.recurrent.reading import checked_input, continuations, single
-from gatelab.engine.tasks.characters import Names
 from gatelab.engine.tasks.vocabulary import END, UNKNOWN, visible
-from gatelab.ui.charts.names import name_of
+from gatelab.ui.charts.style import name_of
 from gatelab.ui.charts.text import next_chart
 from gatelab.ui.live.controls import button, number_box, select, slider
 from gatelab.ui.live.html import Html, bar, card, join, note, row, shaded, tag
@@ -16,7 +15,6 @@ from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt
 from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
 
-NAMES, NAME_LENGTH, TEXT_LENGTH = 24, 30, 360
 COLOURED = 560  # characters of held-out text
 HEIGHT = 190
 ON_THE_BELT = 20  # characters after the prompt
@@ -27,8 +25,8 @@ def writing(scene: Scene) -> Html:
     text, problem = typed_input(scene)
     prompt = checked_input(scene.task, text)
     temperature, draw = _lot(scene)
-    size = (NAMES, NAME_LENGTH) if isinstance(scene.task, Names) else (1, TEXT_LENGTH)
-    rests = continuations(scene.network, prompt, *size, temperature, draw)
+    count, length = scene.task.samples
+    rests = continuations(scene.network, prompt, count, length, temperature, draw)
     controls = bar(
         input_box(scene, _("Prompt")),
         slider(_("Temperature"), "temperature", temperature, 0, 2, 0.1),
@@ -63,10 +61,10 @@ def _samples(scene: Scene, prompt: Array, rests: list[Array]) -> Html:
     start = tag("b", task.write(prompt))
     step = scene.history[-1].step
     box = f"{LARGE};height:{HEIGHT / 15}rem;overflow-y:auto"
-    if not isinstance(task, Names):
+    known = scene.remember("training lines", task.training_lines)
+    if not known:
         title = _("What it writes at step {step:,}", step=step)
         return card(title, tag("div", start, task.spell(rests[0]), style=box, data_samples=True))
-    known = scene.remember("training lines", task.training_lines)
     names = [
         tag("span", start, task.spell(rest), " *" * (task.write(np.append(prompt, rest)) in known))
         for rest in rests
@@ -88,22 +86,17 @@ def _coloured(scene: Scene, samples: list[Array]) -> Html:
     task, settings, cell = scene.task, scene.settings, scene.network.cell
     sources = {"held-out": _("held-out text"), "own": _("what it wrote")}
     source = scene.choice("text", list(sources))
-    name = scene.choice("value", [*cell.states, *cell.gates])
+    shown = {name: cell.about.values[name] for name in (*cell.about.states, *cell.about.gates)}
+    name = scene.choice("value", list(shown))
     unit, layer = (
         scene.number("unit", 1, settings.hidden),
         scene.number("depth", 1, settings.layers),
     )
-    if source == "own":
-        sequences = samples
-    elif isinstance(task, Names):
-        sequences = [task.scored.x[k] for k in scene.learner.sample_rows(3 * NAMES)]
-    else:
-        sequences = [task.scored.x.values[:COLOURED]]
     spans = []
-    for x in sequences:
-        trace = scene.network.forward(single(x)).sweep.traces[layer - 1][0]
+    for x in samples if source == "own" else task.passages(COLOURED):
+        trace = scene.network.forward(single(x)).unrolled.traces[layer - 1][0]
         values = np.nan_to_num(getattr(trace, name)[:, unit - 1, 0])
-        tints = np.tanh(values) if name == "c" else values  # c has no bound
+        tints = np.tanh(values) if shown[name].role == "memory" else values  # it has no bound
         spans += [
             shaded(task.words[symbol].replace("\n", "↵"), tint, f"{name} = {value:+.2f}")
             for symbol, value, tint in zip(x.tolist(), values.tolist(), tints.tolist())
@@ -112,9 +105,7 @@ def _coloured(scene: Scene, samples: list[Array]) -> Html:
         spans.append(Html("   "))
     controls = bar(
         select(_("Colour"), "text", source, sources),
-        select(
-            _("By"), "value", name, {each: name_of(each) for each in (*cell.states, *cell.gates)}
-        ),
+        select(_("By"), "value", name, {each: name_of(shown[each]) for each in shown}),
         settings.layers > 1 and number_box(_("Layer"), "depth", layer, 1, settings.layers),
         number_box(_("Unit"), "unit", unit, 1, settings.hidden),
         note(_("Orange is above 0 and blue below, after reading that character.")),

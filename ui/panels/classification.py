@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from gatelab.engine.activations import softmax
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
-from gatelab.engine.recurrent.losses import softmax
-from gatelab.engine.recurrent.network import Network
+from gatelab.engine.networks.network import Network
 from gatelab.engine.recurrent.reading import Reading
 from gatelab.engine.tasks.vocabulary import UNKNOWN, visible
 from gatelab.engine.verdict import format_score
@@ -57,7 +57,7 @@ def mistakes(scene: Scene) -> Html:
     rows = scene.learner.sample_rows(ROWS_WHILE_PLAYING if scene.playing else len(task.scored))
     key, network = (
         ("chances", scene.place, len(rows)),
-        scene.run.recurrent.network_at(scene.snapshot),
+        scene.run.learner.network_at(scene.snapshot),
     )
     keep = scene.remember if scene.playing else scene.later
     chances = keep(key, lambda: _chances(scene, network, rows))

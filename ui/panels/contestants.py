@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gatelab.engine.cells import CELLS
+from gatelab.engine.cells.description import Description
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.run import Record, Run
@@ -12,7 +14,7 @@ from gatelab.ui.choice import Choice
 from gatelab.ui.link import GROUPS, as_text
 from gatelab.ui.live.scene import Scene
 
-LINE_UP = dict(zip(GROUPS, ("rnn", "gru", "lstm")))
+LINE_UP = dict(zip(GROUPS, CELLS))
 COLOURS = (RED, GREEN, BLUE)
 SEEDS = 5
 DISTANCES = (5, 10, 20, 40, 80)  # one more seed runs at each, up to twice the race's own
@@ -48,6 +50,10 @@ class Contestant(NamedTuple):
 
     def values(self, name: str) -> Array:
         return np.array([[getattr(r, name) or 0 for r in seed] for seed in self.records])
+
+    @property
+    def cell(self) -> Description:
+        return self.runs[0].learner.network.cell.about
 
     @property
     def scores(self) -> list[float]:

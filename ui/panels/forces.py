@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from gatelab.engine.cells.forces import Force
+from gatelab.engine.cells.values import Role
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.recurrent.reading import Reading, check_forces, parse_force
-from gatelab.engine.recurrent.trace import Force
 from gatelab.ui.live.controls import button, select, slider
 from gatelab.ui.live.html import Html, bar, join, tag, warning
 from gatelab.ui.live.scene import Scene
@@ -13,7 +14,7 @@ from gatelab.ui.panels.belt import label_name
 from gatelab.ui.panels.inspection import Inspection
 
 # The forces that make a cell ignore a step and keep what it has.
-IGNORE = {"LSTM": {"f": 1, "i": 0}, "GRU": {"z": 1}}
+IGNORE: dict[Role, int] = {"keep": 1, "write": 0}
 
 
 def chosen_forces(scene: Scene, steps: int) -> tuple[list[Force], list[Html]]:
@@ -31,9 +32,9 @@ def chosen_forces(scene: Scene, steps: int) -> tuple[list[Force], list[Html]]:
 
 
 def force_controls(scene: Scene, inspection: Inspection) -> Html:
-    cell, several = inspection.layer.cell, inspection.layer.h.shape[1] > 1
-    gate = scene.choice("gate", [*cell.gates, "h"])
-    low = 0 if gate in cell.sigmoids else -1
+    about, several = inspection.layer.cell.about, inspection.layer.h.shape[1] > 1
+    gate = scene.choice("gate", about.forceable)
+    low = about.values[gate].lowest
     value = scene.real("value", low, 1, 0)
     every_step, every_unit = scene.flag("every_step"), scene.flag("every_unit") or not several
     force = Force(
@@ -42,12 +43,12 @@ def force_controls(scene: Scene, inspection: Inspection) -> Html:
         None if every_step else inspection.step,
         None if every_unit else inspection.unit,
     )
-    ignore = IGNORE.get(type(cell).__name__, {})
+    ignore = {v.symbol: IGNORE[v.role] for v in about.shown if v.role in IGNORE}
     here = [Force(name, held, inspection.step) for name, held in ignore.items()]
     written = ", ".join(f"{name} = {held}" for name, held in ignore.items())
     return bar(
         button(_("Force {gates} here", gates=written), _adding(inspection, here)) if here else None,
-        select(_("Or force"), "gate", gate, {name: name for name in (*cell.gates, "h")}),
+        select(_("Or force"), "gate", gate, {name: name for name in about.forceable}),
         slider("=", "value", value, low, 1, 0.05),
         select("", "every_step", every_step, {False: _("at this step"), True: _("at every step")}),
         several

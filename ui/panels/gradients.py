@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from gatelab.engine.cells import GATELESS_CELL, USUAL_CELL
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _
 from gatelab.engine.recurrent.learner import RecurrentLearner
@@ -23,7 +24,7 @@ QUICK = 1_500_000  # parameters x length over all runs: up to here, measuring ke
 QUICK_LENGTH = 100
 VANISHED, EXPLODED = 1e-3, 10
 CLIP = 1.0
-TRIAL = {"cell": "rnn", "optimizer": "sgd", "lr": 0.1, "decay": False, "steps": 100}
+TRIAL = {"cell": GATELESS_CELL, "optimizer": "sgd", "lr": 0.1, "decay": False, "steps": 100}
 HEIGHT = 250
 
 
@@ -122,7 +123,7 @@ def clipping_caption(growth: float, free: Descent, clipped: Descent) -> str:
 
 def reaches(field: list[Contestant], place: int) -> list[Series]:
     def reach(run: Run) -> Array:
-        return gradient_by_distance(run.recurrent, run.snapshots[min(place, len(run.history) - 1)])
+        return gradient_by_distance(run.learner, run.snapshots[min(place, len(run.history) - 1)])
 
     return [_series(c.name, c.colour, [reach(run) for run in c.runs]) for c in field]
 
@@ -131,8 +132,8 @@ def _bias_reaches(scene: Scene) -> list[Series]:
     """The last contestant's untrained models, as LSTMs with each of the biases."""
 
     def reach(run: Run, bias: float | str) -> Array:
-        settings = run.settings.changed({"cell": "lstm", "forget_bias": bias})
-        return gradient_by_distance(RecurrentLearner(run.recurrent.task, settings))
+        settings = run.settings.changed({"cell": USUAL_CELL, "forget_bias": bias})
+        return gradient_by_distance(RecurrentLearner(run.learner.task, settings))
 
     return [
         _series(
@@ -145,7 +146,7 @@ def _bias_reaches(scene: Scene) -> list[Series]:
 def _explosion(scene: Scene, factor: float) -> tuple[list[Series], Descent, Descent]:
     def learner(factor: float, clip: float = 0) -> RecurrentLearner:
         settings = scene.run.preset.settings(**TRIAL, seed=scene.settings.seed, clip=clip)
-        return amplify(scene.task.learner(settings), factor)
+        return amplify(RecurrentLearner(scene.task, settings), factor)
 
     reach = [
         _series(f"U × {times:g}", colour, [gradient_by_distance(learner(times))])

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from gatelab.engine.cells.forces import Force
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.networks.network import Network
+from gatelab.engine.networks.shapes import Reader
 from gatelab.engine.recurrent.analysis import answers_so_far
-from gatelab.engine.recurrent.network import Network
 from gatelab.engine.recurrent.reading import LayerTrace, Reading, checked_input, read
-from gatelab.engine.recurrent.shapes import Reader
-from gatelab.engine.recurrent.trace import Force
 from gatelab.ui.choice import MAX_VIEW_TEXT
 from gatelab.ui.live.controls import number_box, play_button, select, text_box
 from gatelab.ui.live.html import Html, join, warning

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.networks.settings import RecurrentSettings
+from gatelab.engine.networks.shapes import build
 from gatelab.engine.recurrent.reading import LayerTrace, Reading
-from gatelab.engine.recurrent.settings import RecurrentSettings
-from gatelab.engine.recurrent.shapes import build
 from gatelab.engine.run import Run
 from gatelab.ui.charts.gates import gates_chart
 from gatelab.ui.charts.shapes import directions_chart
@@ -101,10 +101,10 @@ def _fits(scene: Scene) -> list[tuple[float, float]]:
     )
     count = scene.task.signal(batch.x)
     signals = np.stack([np.diff(count, axis=0, prepend=0).ravel(), count.ravel()])
-    sweep = scene.network.forward(batch).sweep
+    unrolled = scene.network.forward(batch).unrolled
     fits: list[tuple[float, float]] = []
-    for layer, traces in enumerate(sweep.traces):
-        for h in np.split(sweep.outputs(layer), len(traces), axis=1):
+    for layer, traces in enumerate(unrolled.traces):
+        for h in np.split(unrolled.outputs(layer), len(traces), axis=1):
             units = h.transpose(1, 0, 2).reshape(h.shape[1], -1)
             correlations = np.nan_to_num(np.corrcoef(signals, units)[:2, 2:])
             with_parity, with_count = np.abs(correlations)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gatelab.engine.messages import _, shorten
-from gatelab.engine.recurrent.decoding import decode
-from gatelab.engine.recurrent.dense import NO_DROPOUT
-from gatelab.engine.recurrent.shapes import END, Writer
+from gatelab.engine.networks.decoding import decode
+from gatelab.engine.networks.dense import NO_DROPOUT
+from gatelab.engine.networks.shapes import END, Writer
 from gatelab.ui.charts.style import GREEN, RED
 from gatelab.ui.live.controls import button
 from gatelab.ui.live.html import Html, card, coloured, table
@@ -18,7 +18,7 @@ def held_out_pairs(scene: Scene) -> Html:
     task, network = scene.task, scene.network
     assert isinstance(network, Writer)
     rows = scene.learner.sample_rows(TRIED)
-    start, _encoded = network.hand_over(task.scored.batch(rows), (), NO_DROPOUT, False)
+    start, _encoded = network.hand_over(task.scored.batch(rows), (), NO_DROPOUT)
     written = decode(network, start, np.full(len(rows), END), task.scored.y.longest)
     tried = [
         (task.write(task.scored.x[row]), task.spell(task.scored.y[row][:-1]), task.spell(symbols))

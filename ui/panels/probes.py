@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from gatelab.engine.cells.forces import Force
+from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.messages import _
+from gatelab.engine.networks.gradient_check import NUDGE, TOLERANCE, Comparison, check_gradients
+from gatelab.engine.networks.shapes import Reader
 from gatelab.engine.recurrent.analysis import influence, rank_units
-from gatelab.engine.recurrent.gradient_check import NUDGE, TOLERANCE, Comparison, check_gradients
-from gatelab.engine.recurrent.shapes import Reader
-from gatelab.engine.recurrent.trace import Force
 from gatelab.engine.verdict import format_score
 from gatelab.ui.charts.bars import signed_bars
 from gatelab.ui.live.controls import button, number_box, select
@@ -66,7 +67,7 @@ def unit_ranking(scene: Scene) -> Html:
     ]
     heading = _(
         "How closely each unit's {state} follows {signal}, over held-out inputs. ±1 is perfectly.",
-        state=scene.network.cell.states[-1],
+        state=scene.network.cell.about.belt,
         signal=_(task.signal_name),
     )
     alone = _("This model has one unit. Raise the hidden units to see how they share the work.")
@@ -106,7 +107,7 @@ def gradient_check(scene: Scene) -> Html:
 def _without_unit(scene: Scene, unit: int) -> str:
     scores = [
         format_score(scene.task, scene.learner.score_with(scene.network, forces, SCORED_ROWS))
-        for forces in ([], [Force("h", 0, unit=unit, layer=1)])
+        for forces in ([], [Force(HIDDEN, 0, unit=unit, layer=1)])
     ]
     return _(
         "With unit {unit} switched off, the score on {count} held-out inputs "

@@ -141,8 +141,8 @@ def _result(field: list[Contestant], distance: int) -> list[str]:
             names=listing(c.name for c in field if c.successes == most),
         )
     ]
-    plain = [c.successes for c in field if c.runs[0].settings.cell == "rnn"]
-    gated = [c.successes for c in field if c.runs[0].settings.cell != "rnn"]
+    plain = [c.successes for c in field if not c.cell.gates]
+    gated = [c.successes for c in field if c.cell.gates]
     if plain and gated:
         if max(plain) > max(gated):
             said.append(_("The plain RNN won: gates are no guarantee."))
@@ -152,8 +152,8 @@ def _result(field: list[Contestant], distance: int) -> list[str]:
             said.append(
                 _("The plain RNN, which rewrites its whole state at each step, fell behind.")
             )
-    lstms = [c for c in field if c.runs[0].settings.cell == "lstm"]
-    if failed := [c.name for c in lstms if c.successes < SEEDS / 2]:
+    with_belt = [c for c in field if c.cell.with_role("memory")]
+    if failed := [c.name for c in with_belt if c.successes < SEEDS / 2]:
         said.append(
             _(
                 "An LSTM can fail too, and here {names} did, in most seeds. "

@@ -1,19 +1,15 @@
 """The Architectures page: the wiring on the user's input, and what is special about each shape."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, listing
 from gatelab.engine.recurrent.by_length import score_by_length
 from gatelab.engine.recurrent.reading import LayerTrace, Reading, read
-from gatelab.engine.recurrent.shapes import EncoderDecoder, Writer
-from gatelab.engine.tasks.counting import ParityCounter
-from gatelab.engine.tasks.digits import DigitCaption
-from gatelab.engine.tasks.entailment import Entailment
-from gatelab.engine.tasks.melody import TUNES, Melody, hertz, notes_of
-from gatelab.engine.tasks.translations import Reverse
-from gatelab.engine.tasks.word_sense import WordSense
+from gatelab.engine.tasks.melody import TUNES, hertz, notes_of
 from gatelab.ui.charts.shapes import candidates_chart, length_chart, piano_roll, vector_chart
+from gatelab.ui.charts.style import ROLE_COLOURS, colour_of
 from gatelab.ui.charts.wiring import wiring_chart
 from gatelab.ui.live.controls import button, select, slider, sound_button
 from gatelab.ui.live.html import Html, bar, card, join, note, row
@@ -23,6 +19,9 @@ from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, ty
 from gatelab.ui.panels.layers import both_directions, depth_remark, direction_remark, each_layer
 from gatelab.ui.panels.pixels import image, image_controls, pixel_editor
 
+# What the model reads, the controls that set it, and what is wrong with it.
+Input = tuple[str | Array, Html, Html | None]
+
 HEIGHT = 164
 ROW_HEIGHT = 47  # of the wiring
 MOST_STEPS = 40  # whose candidates are shown
@@ -30,34 +29,34 @@ ROWS_WHILE_PLAYING, ROWS_AT_REST = 300, 5000  # held-out rows behind the score b
 
 
 def overview(scene: Scene) -> Html:
-    given, controls, problem = _input(scene)
-    writes = isinstance(scene.network, Writer)
+    look = _look(scene)
+    given, controls, problem = look.input(scene)
     temperature, draw = scene.real("temperature", 0, 3, 0), scene.number("draw", 0, 10**6)
     reading = read(scene.task, scene.network, given, (), temperature, draw)
+    decoding = _decoding(temperature, draw) if reading.written else None
+    known = [_("It knows these words: {words}.", words=listing(scene.task.words))]
     return join(
-        bar(controls, writes and _decoding(temperature, draw), _listen(scene, reading), problem),
+        bar(controls, decoding, look.listen(reading), problem),
         wiring(scene, reading),
-        _details(scene, reading),
-        note(" ".join(_notes(scene))),
+        look.details(scene, reading),
+        note(" ".join(scene.task.notes() + known * look.lists_words)),
     )
 
 
 def gates_and_belt(scene: Scene) -> Html:
-    given, controls, problem = _input(scene)
+    given, controls, problem = _look(scene).input(scene)
     inspection = try_input(scene, given)
     return join(bar(controls, belt_controls(inspection), problem), belt(scene, inspection))
 
 
 def remark(scene: Scene) -> str:
     """What follows the verdict: how a model of another shape does on the same task."""
-    if isinstance(scene.task, WordSense):
-        return direction_remark(scene)
-    return depth_remark(scene) if isinstance(scene.task, ParityCounter) else ""
+    return _look(scene).remark(scene)
 
 
 def wiring(scene: Scene, reading: Reading) -> Html:
     task = scene.task
-    inputs = [_("64 pixels")] if isinstance(task, DigitCaption) else task.tokens(reading.x)
+    inputs = task.tokens(reading.x)
     if task.labels:
         answers = reading.written or [label_name(scene, k) for k in reading.answers.argmax(axis=1)]
     else:
@@ -94,17 +93,22 @@ def candidates(scene: Scene, reading: Reading, marked: int | None = None) -> Htm
 
 def one_vector(scene: Scene, reading: Reading) -> Html:
     """What the decoder starts from, or what a many-to-one model's answer is read from."""
-    if isinstance(scene.network, Writer):
-        decoder = reading.decoder if isinstance(scene.network, EncoderDecoder) else reading.layers
+    if reading.written:
+        decoder, cell = reading.decoder or reading.layers, scene.network.cell.about
         states = [
-            (_state_name(name, layer, decoder), name, getattr(layer, f"{name}_prev")[0])
+            (
+                _state_name(name, layer, decoder),
+                colour_of(cell.values[name]),
+                getattr(layer, f"{name}_prev")[0],
+            )
             for layer in decoder
-            for name in scene.network.cell.states
+            for name in cell.states
         ]
         title = _("Handed over: these {count} numbers", count=_count(states))
     else:
         top = [layer for layer in reading.layers if layer.layer == scene.settings.layers]
-        states = [(f"h {'→←'[k]}", "h", layer.h[0 if k else -1]) for k, layer in enumerate(top)]
+        colour = ROLE_COLOURS["output"]
+        states = [(f"h {'→←'[k]}", colour, layer.h[0 if k else -1]) for k, layer in enumerate(top)]
         title = _("The answer is read from these {count} numbers alone", count=_count(states))
     return card(title, scene.chart("vector", vector_chart(states), HEIGHT, title))
 
@@ -134,17 +138,6 @@ def tune(scene: Scene, reading: Reading) -> Html:
     return card(what, roll)
 
 
-def _input(scene: Scene) -> tuple[str | Array, Html, Html | None]:
-    """What the model reads, the controls that set it, and what is wrong with it."""
-    if isinstance(scene.task, DigitCaption):
-        return image(scene), image_controls(scene), None
-    text, problem = typed_input(scene)
-    if isinstance(scene.task, Melody):
-        notes = {name: name for name in scene.task.words}
-        return text, select(_("Start note"), "input", text, notes), problem
-    return text, input_box(scene, _("Your input")), problem
-
-
 def _decoding(temperature: float, draw: int) -> Html:
     if not temperature:
         how = button(_("Greedy"), {}, hint=_("At 0 the likeliest symbol is taken."), disabled=True)
@@ -153,43 +146,78 @@ def _decoding(temperature: float, draw: int) -> Html:
     return join(slider(_("Temperature"), "temperature", temperature, 0, 3, 0.1), how)
 
 
-def _listen(scene: Scene, reading: Reading) -> Html | None:
-    if not isinstance(scene.task, Melody):
-        return None
-    return sound_button(_("Play the tune"), [round(hertz(name), 2) for name in reading.written])
-
-
-def _notes(scene: Scene) -> list[str]:
-    """Where the user cannot guess the vocabulary, it is listed."""
-    task = scene.task
-    known = [_("It knows these words: {words}.", words=listing(task.words))]
-    return task.notes() + known * isinstance(task, Entailment | WordSense)
-
-
-def _details(scene: Scene, reading: Reading) -> Html:
-    task = scene.task
-    if isinstance(task, ParityCounter):
-        return each_layer(scene, reading)
-    if isinstance(task, WordSense):
-        step = task.key_step(reading.x)
-        marked = None if step is None else step + 1
-        states = both_directions(scene, reading, marked, HEIGHT)
-        return row(states, candidates(scene, reading, marked))
-    if not task.labels:
-        return one_vector(scene, reading)
-    vector, outputs = one_vector(scene, reading), candidates(scene, reading)
-    if isinstance(task, Melody):
-        return row(tune(scene, reading), outputs, vector, widths=(1.3, 2.2, 1))
-    if isinstance(task, DigitCaption):
-        return row(pixel_editor(scene, reading.x), vector, outputs)
-    if isinstance(task, Reverse):
-        return row(vector, outputs, by_length(scene), widths=(1, 1.6, 1.1))
-    return row(vector, outputs, widths=(1, 1.3 if reading.written else 0.4))
-
-
 def _state_name(name: str, layer: LayerTrace, layers: Sequence[LayerTrace]) -> str:
     return name if len(layers) == 1 else f"{name}<sub>{layer.layer}</sub>"
 
 
 def _count(states: Sequence[tuple[str, str, Array]]) -> int:
-    return sum(len(values) for _title, _symbol, values in states)
+    return sum(len(values) for _title, _colour, values in states)
+
+
+def _typed(scene: Scene) -> Input:
+    text, problem = typed_input(scene)
+    return text, input_box(scene, _("Your input")), problem
+
+
+def _drawn(scene: Scene) -> Input:
+    return image(scene), image_controls(scene), None
+
+
+def _start_note(scene: Scene) -> Input:
+    text, problem = typed_input(scene)
+    notes = {name: name for name in scene.task.words}
+    return text, select(_("Start note"), "input", text, notes), problem
+
+
+def _play(reading: Reading) -> Html:
+    return sound_button(_("Play the tune"), [round(hertz(name), 2) for name in reading.written])
+
+
+def _usual_details(scene: Scene, reading: Reading) -> Html:
+    widths = (1, 1.3 if reading.written else 0.4)
+    return row(one_vector(scene, reading), candidates(scene, reading), widths=widths)
+
+
+def _sense_details(scene: Scene, reading: Reading) -> Html:
+    step = scene.task.key_step(reading.x)
+    marked = None if step is None else step + 1
+    return row(both_directions(scene, reading, marked, HEIGHT), candidates(scene, reading, marked))
+
+
+def _melody_details(scene: Scene, reading: Reading) -> Html:
+    cards = tune(scene, reading), candidates(scene, reading), one_vector(scene, reading)
+    return row(*cards, widths=(1.3, 2.2, 1))
+
+
+def _digit_details(scene: Scene, reading: Reading) -> Html:
+    editor = pixel_editor(scene, reading.x)
+    return row(editor, one_vector(scene, reading), candidates(scene, reading))
+
+
+def _reverse_details(scene: Scene, reading: Reading) -> Html:
+    cards = one_vector(scene, reading), candidates(scene, reading), by_length(scene)
+    return row(*cards, widths=(1, 1.6, 1.1))
+
+
+class Look(NamedTuple):
+    """How the page shows one preset."""
+
+    details: Callable[[Scene, Reading], Html] = _usual_details
+    input: Callable[[Scene], Input] = _typed
+    remark: Callable[[Scene], str] = lambda scene: ""
+    listen: Callable[[Reading], Html | None] = lambda reading: None
+    lists_words: bool = False  # where the user cannot guess the vocabulary
+
+
+LOOKS = {
+    "digit-caption": Look(_digit_details, _drawn),
+    "melody": Look(_melody_details, _start_note, listen=_play),
+    "entailment": Look(lists_words=True),
+    "word-sense": Look(_sense_details, remark=direction_remark, lists_words=True),
+    "depth": Look(each_layer, remark=depth_remark),
+    "reverse": Look(_reverse_details),
+}
+
+
+def _look(scene: Scene) -> Look:
+    return LOOKS.get(scene.run.preset.name, Look())

@@ -4,7 +4,7 @@ import numpy as np
 
 from gatelab.engine.messages import _
 from gatelab.engine.recurrent.reading import checked_input, read
-from gatelab.ui.charts.belt import flow_of, state_of
+from gatelab.ui.charts.belt import flow_of
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt
@@ -41,10 +41,11 @@ def gate_remark(scene: Scene, inspection: Inspection) -> str | None:
     layer, key = inspection.layer, scene.task.key_step(inspection.reading.x)
     if scene.place == 0 or key is None or len(inspection.tokens) < 3 or inspection.forces:
         return None
-    if not scene.task.penalised:
+    if not scene.task.seldom:
         return _following_remark(scene, inspection)
-    of_the_story = "o" if "o" in scene.task.penalised else "fi"
-    gates = [gate for gate in (*of_the_story, "z") if gate in layer.names]  # z is a GRU's
+    about_showing = "show" in scene.task.seldom and layer.cell.about.with_role("show")
+    roles = ("show",) if about_showing else ("keep", "write")
+    gates = [value.symbol for value in layer.cell.about.shown if value.role in roles]
     if not gates:
         return None
     values = {gate: getattr(layer, gate)[:, inspection.unit - 1] for gate in gates}
@@ -63,7 +64,7 @@ def _following_remark(scene: Scene, inspection: Inspection) -> str | None:
         return None
     return _(
         "Here {state} follows {signal} with r = {r:+.2f}.",
-        state=state_of(inspection.layer),
+        state=inspection.layer.cell.about.belt,
         signal=_(scene.task.signal_name),
         r=correlation,
     )

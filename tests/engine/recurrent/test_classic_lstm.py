@@ -8,8 +8,8 @@ import pytest
 from networks import REFERENCE
 
 from gatelab import engine
+from gatelab.engine.activations import softmax
 from gatelab.engine.recurrent.learner import RecurrentLearner
-from gatelab.engine.recurrent.losses import softmax
 from gatelab.engine.tasks.examples import Examples, Sequences
 from gatelab.engine.tasks.sum_threshold import SumThreshold
 
@@ -45,7 +45,7 @@ def learner():
 def test_gates_states_and_answer(learner):
     done = learner.network.forward(learner.task.train.batch(np.array([0])))
     for name in "figoch":
-        assert_close(getattr(done.sweep.traces[0][0], name)[:, :, 0], CLASSIC["steps"][name])
+        assert_close(getattr(done.unrolled.traces[0][0], name)[:, :, 0], CLASSIC["steps"][name])
     assert_close(softmax(done.outputs)[:, 0], CLASSIC["probabilities"])
 
 

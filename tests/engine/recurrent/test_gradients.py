@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from networks import CELLS, KINDS, PADDED, exact_learner, random_task, whole_batch
+from networks import CELLS, KINDS, PADDED, LeakyLSTM, exact_learner, random_task, whole_batch
 
-from gatelab.engine import LSTM, Force
-from gatelab.engine.recurrent import network as networks
-from gatelab.engine.recurrent.dense import Dropout
-from gatelab.engine.recurrent.gradient_check import NUDGE, check_gradients, whole_gradient
+from gatelab.engine import Force, cells
+from gatelab.engine.networks.dense import Dropout
+from gatelab.engine.networks.gradient_check import NUDGE, check_gradients, whole_gradient
 
 
 def same_dropout(rate):
@@ -27,7 +26,7 @@ def assert_right_along_a_direction(network, batch, forces=(), rate=0.0):
 
     def loss(nudge):
         network.weights[:] = weights + nudge * direction
-        return network.learn_from(network.forward(batch, forces, dropout(), reuse=True))
+        return network.learn_from(network.forward(batch, forces, dropout()))
 
     measured = (loss(NUDGE / 10) - loss(-NUDGE / 10)) / (NUDGE / 5)
     loss(0)
@@ -36,7 +35,7 @@ def assert_right_along_a_direction(network, batch, forces=(), rate=0.0):
 
 @pytest.mark.parametrize(("cell", "shape", "bidirectional"), KINDS)
 def test_every_combination(cell, shape, bidirectional):
-    gates = networks.CELLS[cell].gates
+    gates = cells.CELLS[cell].about.gates
     forced = [(), [Force("h", 0.5, 2, 1)] + [Force(gate, 0.5, 1, 2) for gate in gates]]
     for lengths, layers, embedding, penalty in itertools.product(
         ([3, 3], [2, 3, 1]), (1, 2), (0, 2), (0, 0.5)
@@ -75,23 +74,17 @@ def test_each_parameter_over_random_sizes(kind, lengths, data):
         seed=data.draw(st.integers(0, 99)),
     ).network
     places = (st.none() | st.integers(1, most) for most in (max(lengths), hidden, layers))
-    force = st.builds(Force, st.sampled_from([*network.cell.gates, "h"]), st.just(0.5), *places)
+    force = st.builds(
+        Force, st.sampled_from([*network.cell.about.gates, "h"]), st.just(0.5), *places
+    )
     forces = data.draw(st.lists(force, max_size=3))
     dropout = same_dropout(data.draw(st.sampled_from([0, 0.4])))
     comparisons = check_gradients(network, whole_batch(task), forces, 2, dropout)
     assert [comparison.name for comparison in comparisons if not comparison.agrees] == []
 
 
-@pytest.mark.parametrize("cell", CELLS)
-def test_a_sequence_long_enough_for_several_blocks(cell):
-    task = random_task("every", [70, 33] * 32)
-    network = exact_learner(task, cell=cell, hidden=16, layers=2, embedding_size=3).network
-    assert len(network.forward(whole_batch(task)).sweep.traces[0][0].blocks) > 2
-    assert_right_along_a_direction(network, whole_batch(task))
-
-
 @pytest.mark.parametrize(
-    ("cell", "gate"), [(cell, gate) for cell in CELLS for gate in networks.CELLS[cell].gates]
+    ("cell", "gate"), [(cell, gate) for cell in CELLS for gate in cells.CELLS[cell].about.gates]
 )
 def test_no_gradient_flows_into_a_gate_forced_to_a_half(cell, gate):
     task = random_task("last", PADDED)
@@ -103,11 +96,7 @@ def test_no_gradient_flows_into_a_gate_forced_to_a_half(cell, gate):
 
 
 def test_the_check_catches_a_wrong_backward_pass(monkeypatch):
-    def leaky(s, step_back=LSTM.step_back):
-        step_back(s)
-        s.dc_prev *= 0.99
-
-    monkeypatch.setattr(LSTM, "step_back", staticmethod(leaky))
+    monkeypatch.setitem(cells.CELLS, "lstm", LeakyLSTM)
     task = random_task("last", PADDED)
     comparisons = check_gradients(exact_learner(task).network, whole_batch(task))
     wrong = {comparison.name for comparison in comparisons if not comparison.agrees}

@@ -6,8 +6,9 @@ from networks import KINDS, PADDED, random_task, run_of
 
 from gatelab import engine
 from gatelab.engine import GatelabError
+from gatelab.engine.networks.settings import RecurrentSettings
 from gatelab.engine.recurrent import limits
-from gatelab.engine.recurrent.settings import RecurrentSettings
+from gatelab.engine.recurrent.learner import RecurrentLearner
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_weights_are_counted_before_they_are_made(cell, shape, bidirectional):
         run = run_of(
             task, cell=cell, bidirectional=bidirectional, layers=layers, embedding_size=embedding
         )
-        assert limits.count_weights(task, run.settings) == run.recurrent.network.size
+        assert limits.count_weights(task, run.settings) == run.learner.network.size
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_the_estimate_covers_the_memory_that_is_really_used(shape, lengths, symb
     settings = RecurrentSettings(steps=6, **settings)
     tracemalloc.start()
     try:
-        learner = task.learner(settings)
+        learner = RecurrentLearner(task, settings)
         learner.evaluate(0.01)
         for step in range(learner.steps):
             learner.train_step(step)

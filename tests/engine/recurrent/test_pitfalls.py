@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from gatelab import engine
 from gatelab.engine import GatelabError
-from gatelab.engine.recurrent.gradient_check import whole_gradient
-from gatelab.engine.recurrent.losses import cross_entropy, squared_error
+from gatelab.engine.networks.gradient_check import whole_gradient
+from gatelab.engine.networks.losses import cross_entropy, squared_error
 from gatelab.engine.tasks.examples import BatchOrder
 
 
@@ -21,7 +21,7 @@ def test_padding_changes_neither_output_nor_gradient(cell, shape, bidirectional)
     network.learn_from(together)
     gradient = whole_gradient(network) * (batch.y >= 0).sum()
     for row in range(len(PADDED)):
-        alone = network.forward(task.train.batch(np.array([row])), reuse=True)
+        alone = network.forward(task.train.batch(np.array([row])))
         own = together.outputs[: len(alone.outputs), ..., row]
         assert_allclose(alone.outputs[..., 0], own, atol=1e-12)
         network.learn_from(alone)
@@ -47,7 +47,7 @@ def test_a_bidirectional_model_may_not_predict_the_next_token(shape):
 def test_the_recorded_gradient_is_the_one_before_clipping():
     clipped, free = (engine.start("adding", samples=64, clip=c).advance(1) for c in (1e-3, 0))
     assert clipped.history[1].gradient_norm == free.history[1].gradient_norm > 0.1
-    assert np.linalg.norm(clipped.recurrent.network.gradient) == pytest.approx(1e-3, rel=1e-4)
+    assert np.linalg.norm(clipped.learner.network.gradient) == pytest.approx(1e-3, rel=1e-4)
 
 
 def test_fewer_rows_than_one_batch_are_all_trained_on():

@@ -5,8 +5,8 @@ import pytest
 from networks import PYTORCH_MODELS, exact_learner, pytorch_answers, random_task, under, whole_batch
 from numpy.testing import assert_allclose, assert_array_equal
 
-from gatelab.engine.recurrent.gradient_check import whole_gradient
-from gatelab.engine.recurrent.pytorch import state_dict
+from gatelab.engine.networks.gradient_check import whole_gradient
+from gatelab.engine.networks.pytorch import state_dict
 
 
 def places_of(network):

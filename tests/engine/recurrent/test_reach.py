@@ -7,7 +7,7 @@ from gatelab.engine.recurrent.reach import amplify, descend, gradient_by_distanc
 
 
 def learner_of(preset="adding", **changes):
-    return engine.start(preset, samples=200, **changes).recurrent
+    return engine.start(preset, samples=200, **changes).learner
 
 
 @pytest.mark.parametrize("u", [0.1, 0.9, 2.0])
@@ -29,10 +29,10 @@ def test_a_higher_forget_bias_carries_the_gradient_further():
 
 def test_a_snapshot_is_measured_as_it_was():
     run = engine.start("adding", samples=200, steps=30)
-    untrained = gradient_by_distance(run.recurrent)
+    untrained = gradient_by_distance(run.learner)
     run.advance()
-    assert np.array_equal(gradient_by_distance(run.recurrent, run.snapshots[0]), untrained)
-    assert not np.allclose(gradient_by_distance(run.recurrent), untrained)
+    assert np.array_equal(gradient_by_distance(run.learner, run.snapshots[0]), untrained)
+    assert not np.allclose(gradient_by_distance(run.learner), untrained)
 
 
 @pytest.mark.parametrize("factor", [0, 1e6])

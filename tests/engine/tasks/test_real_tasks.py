@@ -89,12 +89,12 @@ def test_held_out_rows_shape_neither_vocabulary_nor_vectors(embeddings):
 
 def test_word2vec_puts_the_words_of_a_topic_together():
     run = engine.start("sentiment", file(topics(600)), embeddings="word2vec")
-    vectors = dict(zip(run.task.words, run.recurrent.network.entry.W))
+    vectors = dict(zip(run.task.words, run.learner.network.entry.W))
     assert vectors["rain"] @ vectors["cloud"] > vectors["rain"] @ vectors["soup"] + 0.05
 
 
 def test_a_step_moves_only_the_embeddings_of_its_batch():
-    learner = engine.start("sentiment").recurrent
+    learner = engine.start("sentiment").learner
     learner.train_step(0)
     before = learner.network.entry.W.copy()
     learner.train_step(1)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..batches import END
+from ..cells.forces import Force
 from ..learning import Array
 from .network import Network
-from .shapes import END
 from .stack import States
-from .trace import Force
 
 
 def pick(logits: Array, temperature: float, rng: np.random.Generator) -> Array:
@@ -36,9 +36,9 @@ def decode(
     for t in range(most):
         now = [replace(force, step=None) for force in forces if force.holds_at(t)]
         x = network.entry.forward(previous[None])
-        sweep = network.stack.forward(x, None, states, now, reuse=True)
-        states = network.stack.finals(sweep)
-        previous = pick(network.head.forward(sweep.final()), temperature, rng)
+        unrolled = network.stack.forward(x, None, states, now)
+        states = network.stack.finals(unrolled)
+        previous = pick(network.head.forward(unrolled.final()), temperature, rng)
         ended |= previous == END
         written.append(np.where(ended, END, previous))
         if ended.all():

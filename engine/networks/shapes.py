@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..batches import END, Batch, Blueprint
+from ..cells.forces import Force
 from ..learning import Array
 from .dense import NO_DROPOUT, Dropout, Embedding, Linear, OneHot
-from .network import Batch, Blueprint, Entry, Network, Part, Pass
+from .network import Entry, Network, Part, Pass
 from .settings import RecurrentSettings
-from .stack import Stack, States, Sweep
-from .trace import Force
-
-END = 0  # the symbol that ends a written sequence; it is also what the writer starts from
+from .stack import Stack, States, Unrolled
 
 
 def build(plan: Blueprint, settings: RecurrentSettings, dtype: Any = np.float32) -> Network:
@@ -34,16 +33,13 @@ class Reader(Network):
         return {**_table("embedding", self.entry), **self.stack.cells(), "head": self.head}
 
     def forward(
-        self,
-        batch: Batch,
-        forces: Sequence[Force] = (),
-        dropout: Dropout = NO_DROPOUT,
-        reuse: bool = False,
+        self, batch: Batch, forces: Sequence[Force] = (), dropout: Dropout = NO_DROPOUT
     ) -> Pass:
         x = _enter(self.entry, batch.x, dropout)
-        sweep = self.stack.forward(x, batch.lengths, None, forces, dropout, reuse)
-        features = dropout.forward(sweep.final() if self.plan.shape == "last" else sweep.outputs())
-        return Pass(batch, self.head.forward(features), features, sweep, dropout)
+        unrolled = self.stack.forward(x, batch.lengths, None, forces, dropout)
+        h = unrolled.final() if self.plan.shape == "last" else unrolled.outputs()
+        features = dropout.forward(h)
+        return Pass(batch, self.head.forward(features), features, unrolled, dropout)
 
     def backward(
         self, done: Pass, d_outputs: Array, penalty: dict[str, Array] | None = None
@@ -56,9 +52,9 @@ class Reader(Network):
     ) -> Array | None:
         dh = done.dropout.backward(self.head.backward(done.features, d_outputs))
         if self.plan.shape != "last":
-            return self.stack.backward(done.sweep, dh, None, done.dropout, dx, penalty)
+            return self.stack.backward(done.unrolled, dh, None, done.dropout, dx, penalty)
         d_final: States = [[]] * (len(self.stack.layers) - 1) + [[dh]]
-        return self.stack.backward(done.sweep, None, d_final, done.dropout, dx, penalty)
+        return self.stack.backward(done.unrolled, None, d_final, done.dropout, dx, penalty)
 
 
 class Writer(Network):
@@ -73,8 +69,8 @@ class Writer(Network):
 
     @abstractmethod
     def hand_over(
-        self, batch: Batch, forces: Sequence[Force], dropout: Dropout, reuse: bool
-    ) -> tuple[States, Sweep | None]:
+        self, batch: Batch, forces: Sequence[Force], dropout: Dropout
+    ) -> tuple[States, Unrolled | None]:
         """All that the decoder ever learns of the input."""
 
     @abstractmethod
@@ -82,26 +78,22 @@ class Writer(Network):
         """Backpropagate from the decoder's first states to the input."""
 
     def forward(
-        self,
-        batch: Batch,
-        forces: Sequence[Force] = (),
-        dropout: Dropout = NO_DROPOUT,
-        reuse: bool = False,
+        self, batch: Batch, forces: Sequence[Force] = (), dropout: Dropout = NO_DROPOUT
     ) -> Pass:
-        start, encoded = self.hand_over(batch, forces, dropout, reuse)
+        start, encoded = self.hand_over(batch, forces, dropout)
         x = _enter(self.entry, _teacher(batch.y), dropout)
-        sweep = self.stack.forward(x, None, start, () if encoded else forces, dropout, reuse)
-        features = dropout.forward(sweep.outputs())
-        return Pass(batch, self.head.forward(features), features, sweep, dropout, encoded)
+        unrolled = self.stack.forward(x, None, start, () if encoded else forces, dropout)
+        features = dropout.forward(unrolled.outputs())
+        return Pass(batch, self.head.forward(features), features, unrolled, dropout, encoded)
 
     def backward(
         self, done: Pass, d_outputs: Array, penalty: dict[str, Array] | None = None
     ) -> None:
         dh = done.dropout.backward(self.head.backward(done.features, d_outputs))
-        dx = self.stack.backward(done.sweep, dh, None, done.dropout, bool(self.tables), penalty)
+        dx = self.stack.backward(done.unrolled, dh, None, done.dropout, bool(self.tables), penalty)
         if self.tables:
             _leave(self.entry, _teacher(done.batch.y), dx, done.dropout)
-        self.hand_back(done, self.stack.start_gradients(done.sweep))
+        self.hand_back(done, self.stack.start_gradients(done.unrolled))
 
 
 class OneToMany(Writer):
@@ -109,11 +101,13 @@ class OneToMany(Writer):
 
     def _build(self) -> dict[str, Part]:
         hidden, layers = self.settings.hidden, self.settings.layers
-        self.start = Linear(self.plan.inputs, layers * len(self.cell.states) * hidden, self.dtype)
+        self.start = Linear(
+            self.plan.inputs, layers * len(self.cell.about.states) * hidden, self.dtype
+        )
         return {"start": self.start, **self._build_decoder(hidden)}
 
     def hand_over(
-        self, batch: Batch, forces: Sequence[Force], dropout: Dropout, reuse: bool
+        self, batch: Batch, forces: Sequence[Force], dropout: Dropout
     ) -> tuple[States, None]:
         states = self.start.forward(self._input(batch))
         by_layer = states.reshape(self.settings.layers, -1, self.stack.hidden, states.shape[-1])
@@ -141,10 +135,10 @@ class EncoderDecoder(Writer):
         return {**_table("embedding", self.source), **self.encoder.cells(), **decoder}
 
     def hand_over(
-        self, batch: Batch, forces: Sequence[Force], dropout: Dropout, reuse: bool
-    ) -> tuple[States, Sweep]:
+        self, batch: Batch, forces: Sequence[Force], dropout: Dropout
+    ) -> tuple[States, Unrolled]:
         x = _enter(self.source, batch.x, dropout)
-        encoded = self.encoder.forward(x, batch.lengths, None, forces, dropout, reuse)
+        encoded = self.encoder.forward(x, batch.lengths, None, forces, dropout)
         return self.encoder.finals(encoded), encoded
 
     def hand_back(self, done: Pass, d_start: States) -> None:

@@ -8,13 +8,6 @@ from ..learning import Array
 from ..messages import GatelabError, _
 
 
-def softmax(logits: Array) -> Array:
-    """Probabilities over the V axis of V x B, or of T x V x B."""
-    p = np.exp(logits - logits.max(axis=-2, keepdims=True))
-    p /= p.sum(axis=-2, keepdims=True)
-    return p
-
-
 def cross_entropy(logits: Array, y: Array) -> tuple[float, Array]:
     """-log of the probability of the right label. A label of -1, as in padding, is not counted."""
     _check_shape(logits, y)

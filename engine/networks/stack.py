@@ -6,28 +6,30 @@ from typing import Any
 
 import numpy as np
 
+from ..cells import Cell
+from ..cells.forces import Force
+from ..cells.trace import Trace
+from ..cells.values import HIDDEN
 from ..learning import Array
-from .cell import Cell
 from .dense import NO_DROPOUT, Dropout
-from .trace import Force, Trace
 
 States = list[list[Array]]  # for each layer, each of the cell's states, (H x directions) x B
 DIRECTIONS = ("forward", "backward")
 
 
 @dataclass
-class Sweep:
+class Unrolled:
     """What a stack did with one batch."""
 
     traces: list[list[Trace]]  # by layer, then direction; each in the order that it read
     lengths: Array | None
 
     def outputs(self, layer: int = -1) -> Array:
-        """A layer's h at every step, in input order, T x (H x directions) x B."""
+        """A layer's h at every timestep, in input order, T x (H x directions) x B."""
         forward, *backward = self.traces[layer]
         return _joined([forward.h] + [reverse(trace.h, self.lengths) for trace in backward])
 
-    def final(self, name: str = "h", layer: int = -1) -> Array:
+    def final(self, name: str = HIDDEN, layer: int = -1) -> Array:
         """Each direction's own last state: the backward one ends at the first token."""
         return _joined([trace.final(name) for trace in self.traces[layer]])
 
@@ -36,7 +38,7 @@ class Stack:
     def __init__(
         self, cell: type[Cell], inputs: int, hidden: int, layers: int, directions: int, dtype: Any
     ) -> None:
-        self.hidden, self.width, self.states = hidden, hidden * directions, cell.states
+        self.hidden, self.width, self.states = hidden, hidden * directions, cell.about.states
         self.layers = [
             [cell(self.width if layer else inputs, hidden, None, dtype) for _ in range(directions)]
             for layer in range(layers)
@@ -49,23 +51,22 @@ class Stack:
         start: States | None = None,
         forces: Sequence[Force] = (),
         dropout: Dropout = NO_DROPOUT,
-        reuse: bool = False,
-    ) -> Sweep:
-        sweep = Sweep([], lengths)
+    ) -> Unrolled:
+        unrolled = Unrolled([], lengths)
         for k, (forward, *backward) in enumerate(self.layers):
             if k:
-                x = dropout.forward(sweep.outputs())
+                x = dropout.forward(unrolled.outputs())
             held = [force for force in forces if force.layer in (None, k + 1)]
-            traces = [forward.forward(x, lengths, start[k] if start else None, held, reuse)]
+            traces = [forward.unroll(x, lengths, start[k] if start else None, held)]
             for cell in backward:
                 mirrored = [_mirrored(force, len(x)) for force in held]
-                traces.append(cell.forward(reverse(x, lengths), lengths, None, mirrored, reuse))
-            sweep.traces.append(traces)
-        return sweep
+                traces.append(cell.unroll(reverse(x, lengths), lengths, None, mirrored))
+            unrolled.traces.append(traces)
+        return unrolled
 
     def backward(
         self,
-        sweep: Sweep,
+        unrolled: Unrolled,
         d_outputs: Array | None,
         d_final: States | None = None,
         dropout: Dropout = NO_DROPOUT,
@@ -75,26 +76,28 @@ class Stack:
         """Fills every cell's dW. With `dx`, returns the gradient of the input."""
         for k in reversed(range(len(self.layers))):
             d_inputs = None
-            for direction, (cell, trace) in enumerate(zip(self.layers[k], sweep.traces[k])):
+            for direction, (cell, trace) in enumerate(zip(self.layers[k], unrolled.traces[k])):
                 own = slice(direction * self.hidden, (direction + 1) * self.hidden)
                 dh = None if d_outputs is None else d_outputs[:, own]
                 if direction and dh is not None:
-                    dh = reverse(dh, sweep.lengths)
+                    dh = reverse(dh, unrolled.lengths)
                 finals = [gradient[own] for gradient in d_final[k]] if d_final else ()
                 cell.backward(trace, dh, finals, dx or k > 0, penalty)
                 if dx or k:
                     d_inputs = (
-                        d_inputs + reverse(trace.dx, sweep.lengths) if direction else trace.dx
+                        d_inputs + reverse(trace.dx, unrolled.lengths) if direction else trace.dx
                     )
             d_outputs = dropout.backward(d_inputs) if k and d_inputs is not None else d_inputs
         return d_outputs
 
-    def finals(self, sweep: Sweep) -> States:
-        return [[sweep.final(name, k) for name in self.states] for k in range(len(self.layers))]
+    def finals(self, unrolled: Unrolled) -> States:
+        return [[unrolled.final(name, k) for name in self.states] for k in range(len(self.layers))]
 
-    def start_gradients(self, sweep: Sweep) -> States:
+    def start_gradients(self, unrolled: Unrolled) -> States:
         """After `backward`, the gradient of the states that a one-way stack started from."""
-        return [[getattr(t, f"d{name}_prev")[0] for name in self.states] for (t,) in sweep.traces]
+        return [
+            [getattr(t, f"d{name}_prev")[0] for name in self.states] for (t,) in unrolled.traces
+        ]
 
     def cells(self) -> dict[str, Cell]:
         return {

@@ -2,17 +2,14 @@
 
 import numpy as np
 
+from ..cells import Cell
 from ..learning import Array
-from .cell import Cell
 from .dense import Embedding, Linear
 from .network import Network
 
-# For each cell, the sums in PyTorch's order: those that read x, and those that read h.
-ORDER = {"RNN": ("a", "a"), "GRU": ("rzn", "rzm"), "LSTM": ("ifgo", "ifgo")}
-
 
 def state_dict(network: Network) -> dict[str, Array]:
-    """Keys under `rnn.` and `decoder.` load into torch.nn.RNN, GRU or LSTM; those under `head.`
+    """Keys under `rnn.` and `decoder.` load into PyTorch's cell of that name; those under `head.`
     and `start.` into Linear; those under `embedding.` and `decoder_embedding.` into Embedding.
     """
     weights: dict[str, Array] = {}
@@ -32,9 +29,9 @@ def state_dict(network: Network) -> dict[str, Array]:
 
 
 def cell_weights(cell: Cell, W: Array) -> dict[str, Array]:
-    """PyTorch adds two biases where one would do. The second is 0, except in a GRU's m."""
+    """PyTorch adds two biases where one would do. The second is 0, unless its sum reads no x."""
     named = cell.named(W)
-    of_x, of_h = ORDER[type(cell).__name__]
+    of_x, of_h = cell.pytorch_order
     return {
         "weight_ih": np.concatenate([named[f"W_{name}"] for name in of_x]),
         "weight_hh": np.concatenate([named[f"U_{name}"] for name in of_h]),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .cell import Cell
+from ..cells import Cell
 from .dense import Embedding
 from .network import Network
 
@@ -25,14 +25,15 @@ def initialise(network: Network, longest: int) -> None:
 
 
 def _set_forget_bias(cell: Cell, bias: float | str, longest: int, rng: np.random.Generator) -> None:
+    """Higher keeps more. It is for whichever gate keeps the belt's load, if the cell has one."""
     named = cell.named(cell.W)
-    keep = named.get("b_f", named.get("b_z"))
+    keep, write = (named.get(f"b_{cell.about.with_role(role)}") for role in ("keep", "write"))
     if keep is None:
         return
     if bias != "chrono":
         keep[:] = bias
         return
-    # A gate at σ(log n) remembers for about n steps (Tallec and Ollivier, 2018).
+    # A gate at σ(log n) remembers for about n timesteps (Tallec and Ollivier, 2018).
     keep[:] = np.log(rng.uniform(1, max(longest - 1, 1), cell.hidden))
-    if "b_i" in named:
-        named["b_i"][:] = -keep
+    if write is not None:
+        write[:] = -keep

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..batches import Batch
+from ..cells.forces import Force
 from ..learning import Array
 from .dense import Dropout
-from .network import Batch, Network
-from .trace import Force
+from .network import Network
 
 NUDGE = 1e-5
 TOLERANCE = 1e-6
@@ -39,7 +40,7 @@ def check_gradients(
 ) -> list[Comparison]:
     def loss_at(index: int, value: float) -> float:
         weights[index] = value
-        done = network.forward(batch, forces, dropout(), reuse=True)
+        done = network.forward(batch, forces, dropout())
         return network.loss(done)[0] + (network.penalty(done)[0] if network.penalised else 0)
 
     def slope(index: int) -> float:

@@ -3,46 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from ..batches import Batch, Blueprint
+from ..cells import CELLS, Cell
+from ..cells.forces import Force
 from ..learning import Array
-from .cell import Cell
 from .dense import NO_DROPOUT, Dropout, Embedding, Linear, OneHot
-from .gru import GRU
 from .losses import cross_entropy, squared_error
-from .lstm import LSTM
-from .rnn import RNN
 from .settings import RecurrentSettings
-from .stack import Stack, Sweep
-from .trace import Force
+from .stack import Stack, Unrolled
 
-CELLS: dict[str, type[Cell]] = {"rnn": RNN, "gru": GRU, "lstm": LSTM}
-
-# last: one answer after the last step.   every: an answer at each step.
-# next: the next symbol at each step.     generate: a sequence from one input.
-# translate: a sequence from a sequence, through an encoder and a decoder.
-Shape = Literal["last", "every", "next", "generate", "translate"]
 Part = Cell | Linear | Embedding
 Entry = Embedding | OneHot | None  # how symbols become numbers; None where they are numbers
-
-
-class Blueprint(NamedTuple):
-    """What a task decides about its network."""
-
-    shape: Shape
-    inputs: int  # features at a step, or symbols in the vocabulary
-    symbols: bool  # whether the inputs are symbols
-    outputs: int  # classes, or 1 for a number
-    numeric: bool = False  # whether the answer is a number
-    penalised: tuple[str, ...] = ()  # the gates that `gate_penalty` charges for
-
-
-class Batch(NamedTuple):
-    x: Array  # T x D x B numbers, or T x B symbols
-    lengths: Array | None  # None where no sequence is padded
-    y: Array  # B, or steps x B with -1 where no answer is asked
 
 
 @dataclass
@@ -52,9 +27,9 @@ class Pass:
     batch: Batch
     outputs: Array  # before the softmax: V x B, or steps x V x B
     features: Array  # what the head read
-    sweep: Sweep  # of the stack under the head
+    unrolled: Unrolled  # of the stack under the head
     dropout: Dropout
-    encoded: Sweep | None = None  # of the encoder, where there is one
+    encoded: Unrolled | None = None  # of the encoder, where there is one
 
 
 class Network(ABC):
@@ -65,8 +40,8 @@ class Network(ABC):
     def __init__(self, plan: Blueprint, settings: RecurrentSettings, dtype: Any = np.float32):
         self.plan, self.settings, self.dtype = plan, settings, dtype
         self.cell = CELLS[settings.cell]
-        named = [gate for gate in plan.penalised if gate in self.cell.sigmoids]
-        self.penalised = named if settings.gate_penalty else []
+        gates = [self.cell.about.with_role(role) for role in plan.seldom]
+        self.penalised = [gate for gate in gates if gate and settings.gate_penalty]
         parts = self._build()
         self.tables = [part for part in parts.values() if isinstance(part, Embedding)]
         # Embeddings go last: the rest is one stretch that the optimiser updates as a whole.
@@ -80,11 +55,7 @@ class Network(ABC):
 
     @abstractmethod
     def forward(
-        self,
-        batch: Batch,
-        forces: Sequence[Force] = (),
-        dropout: Dropout = NO_DROPOUT,
-        reuse: bool = False,
+        self, batch: Batch, forces: Sequence[Force] = (), dropout: Dropout = NO_DROPOUT
     ) -> Pass: ...
 
     @abstractmethod
@@ -100,6 +71,11 @@ class Network(ABC):
             part.W = weights[span].reshape(part.W.shape)
             if part not in self.tables:
                 part.dW = self.gradient[span].reshape(part.W.shape)
+
+    def compile(self) -> None:
+        for part in self.parts.values():
+            if isinstance(part, Cell):
+                part.compile()
 
     def spans(self) -> list[tuple[Part, slice]]:
         ends = np.cumsum([part.W.size for part in self.parts.values()])
@@ -120,10 +96,10 @@ class Network(ABC):
         return measure(done.outputs, done.batch.y)
 
     def penalty(self, done: Pass) -> tuple[float, dict[str, Array]]:
-        """`gate_penalty` times each named gate's mean opening, and the gradient of that."""
-        traces = [trace for layer in done.sweep.traces for trace in layer]
+        """`gate_penalty` times each penalised gate's mean opening, and the gradient of that."""
+        traces = [trace for layer in done.unrolled.traces for trace in layer]
         T, H, B = traces[0].h.shape
-        lengths = np.full(B, T) if done.sweep.lengths is None else done.sweep.lengths
+        lengths = np.full(B, T) if done.unrolled.lengths is None else done.unrolled.lengths
         each = self.settings.gate_penalty / (lengths.sum() * H * len(traces))
         price = (np.arange(T)[:, None, None] < lengths) * self.dtype(each)  # padding is free
         cost = sum((getattr(t, gate) * price).sum() for t in traces for gate in self.penalised)

@@ -1,16 +1,22 @@
 """The settings of a recurrent run."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from ..cells import CELLS, USUAL_CELL
 from ..messages import N_
-from ..settings import Settings, setting
+from ..settings import TrainingSettings, setting
+
+if TYPE_CHECKING:
+    CellName = str
+else:
+    CellName = Literal[tuple(CELLS)]
 
 
-class RecurrentSettings(Settings):
-    cell: Literal["rnn", "gru", "lstm"] = setting(
-        "lstm", N_("Cell"), N_("An LSTM has three gates, a GRU two, and a plain RNN none.")
+class RecurrentSettings(TrainingSettings):
+    cell: CellName = setting(
+        USUAL_CELL, N_("Cell"), N_("What the network does at each timestep, and with which gates.")
     )
     hidden: int = setting(
         4,
@@ -59,7 +65,7 @@ class RecurrentSettings(Settings):
         1.0,
         N_("Forget bias"),
         N_(
-            "Where f (a GRU's z) starts: higher keeps more. "
+            "Where the gate that keeps the belt's load starts: higher keeps more. "
             "Write chrono to spread the units over short and long memories."
         ),
     )
@@ -71,7 +77,7 @@ class RecurrentSettings(Settings):
     gate_penalty: float = setting(
         0.0,
         N_("Gate penalty (teaching aid)"),
-        N_("Charges an LSTM for open gates, which makes the picture clean. 0 turns it off."),
+        N_("Charges the cell for open gates, which makes the picture clean. 0 turns it off."),
         ge=0,
         le=1,
     )
@@ -86,18 +92,4 @@ class RecurrentSettings(Settings):
         "random",
         N_("First embeddings"),
         N_("Start from random vectors, or from word2vec trained on the training rows."),
-    )
-    samples: int = setting(
-        20_000, N_("Samples"), N_("How many training samples to generate."), ge=1, le=500_000
-    )
-    length: int = setting(
-        5, N_("Length"), N_("How many steps each sequence has, at most."), ge=1, le=1000
-    )
-    features: int = setting(
-        3, N_("Features"), N_("How many numbers arrive at each step."), ge=1, le=128
-    )
-    threshold: Annotated[float, Field(ge=0, le=128_000)] | None = setting(
-        None,
-        N_("Threshold"),
-        N_("Totals over this are “above”. Unset, it is length × features / 2."),
     )

@@ -1,0 +1,1 @@
+"""Networks: cells in layers and directions, with what goes before them and after them."""

@@ -1,0 +1,10 @@
+"""The models that a preset can train, each with its settings."""
+
+from ..networks.settings import RecurrentSettings
+from ..recurrent.learner import RecurrentLearner
+from ..word2vec.model import Word2Vec
+from ..word2vec.settings import Word2VecSettings
+from .preset import Model
+
+RECURRENT = Model(RecurrentLearner, RecurrentSettings)
+WORD2VEC = Model(Word2Vec, Word2VecSettings)
