@@ -63,6 +63,8 @@ class Answer(Strict):
 
 class Step(Strict):
     link: Text  # a page's address, or just the part after the ?
+    explain: Text | None = None  # what the learner needs to know before the question
+    show: Text | None = None  # a worked example, as rows of boxes
     question: Text
     answers: list[Answer] = Field(min_length=2)
     expected: int  # the answer, from 1, that `why` explains
