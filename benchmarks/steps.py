@@ -1,20 +1,24 @@
-"""One training step beside PyTorch's, one thread each: python -m benchmarks.steps
+"""One training step beside PyTorch's and JAX's, one thread each: python -m benchmarks.steps
 
 A step is forward, backward, clipping and Adam on a ready batch, for a many-to-one model.
-The two take turns, and the best time of each counts.
+They take turns, and the best time of each counts. Compiling is left out, on every side.
 """
 
 import argparse
 import math
+import os
 import time
 from collections.abc import Callable
+from itertools import product
 from statistics import geometric_mean
 from typing import NamedTuple
 
+import jax
 import numpy as np
 import torch
 from threadpoolctl import threadpool_info
 
+from benchmarks import peer_jax
 from benchmarks.peer import Twin
 from gatelab.engine import Run, find_preset
 from gatelab.engine.networks.settings import RecurrentSettings
@@ -83,17 +87,21 @@ def measure(cell: str, case: Case, seconds: float) -> list[float]:
     run = run_of(cell, case)
     run.learner.compile()
     batch, twin = run.task.train.batch(np.arange(case.B)), Twin(run)
+    steps = [
+        lambda: run.learner.train_on(batch, 1),
+        lambda: twin.train_on(batch, 1),
+        peer_jax.stepper(run, batch),
+    ]
     with one_thread():
-        return best_times(
-            [lambda: run.learner.train_on(batch, 1), lambda: twin.train_on(batch, 1)], seconds
-        )
+        return best_times(steps, seconds)
 
 
 def libraries() -> str:
     blas = next(found for found in threadpool_info() if found["user_api"] == "blas")
     return (
         f"NumPy {np.__version__} on {blas['internal_api']} {blas['version']} "
-        f"({blas.get('architecture', 'default')} kernel); PyTorch {torch.__version__}"
+        f"({blas.get('architecture', 'default')} kernel); PyTorch {torch.__version__}; "
+        f"JAX {jax.__version__}"
     )
 
 
@@ -102,21 +110,25 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=3, help="for each row")
     parser.add_argument("--cells", nargs="+", default=["rnn", "gru", "lstm"])
     options = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):  # JAX has no setting that holds it to one thread
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(libraries(), end="\n\n")
-    print("| Cell | Batch, T, D, H | gatelab, µs | PyTorch, µs | Times as fast |")
+    print("| Cell | Batch, T, D, H | gatelab, µs | Times as fast | Times JAX |")
     print("|---|---|--:|--:|--:|")
-    ratios = []
-    for cell in options.cells:
-        for case in CASES:
-            ours, theirs = measure(cell, case, options.seconds)
-            ratios.append(theirs / ours)
-            shape = ", ".join(str(part) for part in case if part)
-            print(
-                f"| {cell.upper()} | {shape} | {ours * 1e6:,.0f} | {theirs * 1e6:,.0f} "
-                f"| {ratios[-1]:.2f} |",
-                flush=True,
-            )
-    print(f"| All | geometric mean | | | {geometric_mean(ratios):.2f} |")
+    ratios: dict[str, list[tuple[float, float]]] = {cell: [] for cell in options.cells}
+    for cell, case in product(options.cells, CASES):
+        ours, pytorch, of_jax = measure(cell, case, options.seconds)
+        ratios[cell].append((pytorch / ours, of_jax / ours))
+        shape = ", ".join(str(part) for part in case if part)
+        print(
+            f"| {cell.upper()} | {shape} | {ours * 1e6:,.0f} | {pytorch / ours:.2f} "
+            f"| {of_jax / ours:.2f} |",
+            flush=True,
+        )
+    ratios["all"] = [pair for pairs in ratios.values() for pair in pairs]
+    for cell, pairs in ratios.items():
+        pytorch, of_jax = map(geometric_mean, zip(*pairs))
+        print(f"| {cell.upper()} | geometric mean | | {pytorch:.2f} | {of_jax:.2f} |")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,8 @@ import hashlib
 import inspect
 import marshal
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -35,25 +34,24 @@ OPTIONS: dict[str, Any] = {
 _made: dict[str, Function] = {}  # by digest
 
 
-@dataclass(frozen=True)
 class Elementwise:
-    """A function of single numbers, applied to whole arrays at once.
+    """It is called with some arrays to read, whose rows have names, and then some to fill.
 
-    It is called with some arrays to read and some to fill. The first rows of the former are the
-    function's arguments, and its results go into the rows of the latter.
+    The function gets the rows that its parameters name, and its results fill the rows in order.
     """
 
-    function: Function
-    reads: tuple[int, ...]  # how many rows of each array
-    fills: tuple[int, ...]
+    def __init__(
+        self, function: Function, reads: Sequence[Sequence[str]], fills: Sequence[int]
+    ) -> None:
+        places = {name: (k, row) for k, names in enumerate(reads) for row, name in enumerate(names)}
+        self.function, self.count = function, len(reads) + len(fills)
+        self.arguments = [places[name] for name in inspect.signature(function).parameters]
+        self.results = [(k, row) for k, rows in enumerate(fills, len(reads)) for row in range(rows)]
 
     def __call__(self, *arrays: Array) -> None:
-        rows = [
-            row for array, count in zip(arrays, self.reads + self.fills) for row in array[:count]
-        ]
-        arguments, places = rows[: sum(self.reads)], rows[sum(self.reads) :]
-        for place, result in zip(places, self.function(*arguments), strict=True):
-            place[...] = result
+        found = self.function(*(arrays[k][row] for k, row in self.arguments))
+        for (k, row), result in zip(self.results, found, strict=True):
+            arrays[k][row] = result
 
 
 def add_to(total: Array, part: Array) -> None:
@@ -90,7 +88,7 @@ def compiled(function: Function, first: Function | None = None) -> Function:
 
 
 def _call(*given: Any) -> Any:
-    return function(*given)  # type: ignore[name-defined]  # noqa: F821
+    return function(*given)  # noqa: F821
 
 
 def _call_with_first(*given: Any) -> Any:
@@ -157,14 +155,15 @@ def _as_loop(work: Elementwise, seen: list[Any]) -> Function:
     """One loop over single numbers, which the processor runs on eight or more at a time."""
     from numba.extending import register_jitable
 
-    counts = work.reads + work.fills
-    arrays = [f"array{k}" for k in range(len(counts))]
-    rows = [f"{array}[{row}, n]" for array, count in zip(arrays, counts) for row in range(count)]
-    arguments, places = rows[: sum(work.reads)], rows[sum(work.reads) :]
+    arguments, results = (
+        ", ".join(f"array{k}.flat[{row} * size + n]" for k, row in places)
+        for places in (work.arguments, work.results)
+    )
     source = (
-        f"def loop({', '.join(arrays)}):\n"
-        f"    for n in range(array0.shape[1]):\n"
-        f"        {', '.join(places)}, = function({', '.join(arguments)})"
+        f"def loop({', '.join(f'array{k}' for k in range(work.count))}):\n"
+        f"    size = array0.size // len(array0)\n"
+        f"    for n in range(size):\n"
+        f"        {results}, = function({arguments})"
     )
     seen.append(source)
     names = {"function": _prepared(work.function, seen, narrow=True), "__name__": __name__}
@@ -177,7 +176,7 @@ def _as_loop(work: Elementwise, seen: list[Any]) -> Function:
 
 def _tanh(a: Any) -> Any:
     """A ratio of polynomials, within 1e-6. The C library's tanh takes one number at a time."""
-    x = F(a)
+    x: Any = F(a)
     x = 8.0 if x > 8.0 else -8.0 if x < -8.0 else x
     y = x * x
     above = 1.0 + y * (0.129303578 + y * (0.00295581095 + y * 1.14751486e-05))

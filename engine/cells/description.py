@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
-from ..compiler import Function, compiled
-from ..elementwise import Elementwise
+from ..compiler import Elementwise, Function, compiled
 from . import time_loop
 from .equations import Equation, read_equations
 from .values import HIDDEN, Role, Value
@@ -60,6 +59,4 @@ class Description:
 
     @cached_property
     def compiled_loops(self) -> tuple[Function, Function]:
-        return compiled(time_loop.forward, self.step.as_loop()), compiled(
-            time_loop.backward, self.step_back.as_loop()
-        )
+        return compiled(time_loop.forward, self.step), compiled(time_loop.backward, self.step_back)

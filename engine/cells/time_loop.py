@@ -11,8 +11,7 @@ NumPy runs these two functions as they stand, and training runs them compiled.
 
 import numpy as np
 
-from ..compiler import Array, add_to
-from ..elementwise import Elementwise
+from ..compiler import Array, Elementwise, add_to
 from .forces import Forces
 
 

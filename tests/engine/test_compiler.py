@@ -14,7 +14,6 @@ from numpy.testing import assert_allclose
 from gatelab import engine
 from gatelab.engine import compiler
 from gatelab.engine.activations import sigmoid, tanh
-from gatelab.engine.elementwise import Elementwise
 from gatelab.engine.networks.gradient_check import whole_gradient
 from gatelab.engine.networks.settings import RecurrentSettings
 from gatelab.engine.recurrent.learner import RecurrentLearner
@@ -54,7 +53,7 @@ def squash(a):
 def test_the_compiled_tanh_and_sigmoid_are_close_everywhere_and_keep_a_nan():
     a = np.append(np.linspace(-20, 20, 100_001), [-np.inf, np.inf, np.nan]).astype(np.float32)
     found = np.empty((2, len(a)), np.float32)
-    compiler.compiled(Elementwise(squash, [["a"]], [2]).as_loop())(a[None], found)
+    compiler.compiled(compiler.Elementwise(squash, [["a"]], [2]))(a[None], found)
     assert_allclose(found, [np.tanh(a), 1 / (1 + np.exp(-a.astype(float)))], atol=1e-6, rtol=0)
 
 
