@@ -14,13 +14,14 @@ SUITES = (
     "steps",
     "presets",
     "real_data",
+    "korean",
     "commands",
     "page",
     "load",
     "recipes",
     "memory",
 )
-NEED_THE_FOLDER = ("word2vec", "real_data")
+NEED_THE_FOLDER = ("word2vec", "real_data", "korean")
 GOAL = 2  # times the speed of PyTorch or gensim
 SHOWN = 20
 

@@ -62,7 +62,9 @@ def show_reading(reading: Reading, unit: int) -> None:
             values = (f"{getattr(layer, name)[t, unit - 1]:+.2f}" for name in names)
             table.add_row(str(t + 1), token if token.isprintable() else repr(token), *values)
         console.print(table)
-    if isinstance(reading.output, dict):
+    if reading.warning:
+        print(reading.warning)
+    elif isinstance(reading.output, dict):
         print(", ".join(f"{label}: {chance:.1%}" for label, chance in reading.output.items()))
     else:
         print(reading.output)

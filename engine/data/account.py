@@ -49,7 +49,7 @@ NOTES = {
     "window": N_("The series is short, so the model reads only {items} values for each forecast."),
     "game": N_("These pairs are generated: first names, with “ub” put before their vowels."),
     "opening": N_("The shipped text is long, so only its first {items} characters are used."),
-    "generated": N_("These reviews are generated: real ones are much harder."),
+    "generated": N_("These reviews are model-written and model-labelled: real ones are harder."),
 }
 
 

@@ -59,9 +59,12 @@ class Reading:
     outputs: list[dict[str, float]] | None = None  # where the model answers at every step
     written: list[str] = field(default_factory=list)  # a decoder's symbols, its END included
     decoder: list[LayerTrace] = field(default_factory=list)  # behind an encoder
+    warning: str | None = None  # why `output` is not to be trusted; shown in its place
 
     def as_json(self) -> dict[str, Any]:
         result: dict[str, Any] = {"tokens": self.tokens, "output": self.output}
+        if self.warning:
+            result["warning"] = self.warning
         if self.outputs is not None:
             result["outputs"] = self.outputs
         result["layers"] = [layer.as_json() for layer in self.layers]
@@ -94,7 +97,8 @@ def read(
         rest = continuations(network, x, 1, CONTINUATION, temperature, seed, forces)[0]
         return Reading(x, tokens, layers, task.spell(np.append(x[x != END], rest)), answers)
     named = [dict(zip(task.labels, row)) for row in answers.tolist()]
-    return Reading(x, tokens, layers, named[-1], answers, named if task.shape == "every" else None)
+    outputs = named if task.shape == "every" else None
+    return Reading(x, tokens, layers, named[-1], answers, outputs, warning=task.warning(x))
 
 
 def continuations(

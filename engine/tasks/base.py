@@ -92,6 +92,10 @@ class SequenceTask(Task):
             )
         return np.array([self._ids[token.casefold()] for token in tokens], np.int32)
 
+    def warning(self, x: Array) -> str | None:
+        """Why an answer to this input would mean little, if it would."""
+        return None
+
     def split(self, text: str) -> list[str]:
         return text.split() if self.separator else list(text.strip())
 

@@ -1,18 +1,18 @@
 """Text classification: read a text, then name its label."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Container
 from itertools import chain
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..data.korean_reviews import korean_reviews
 from ..data.source import Source, shipped
 from ..data.texts import Texts, read_labelled
 from ..data.tokens import fold, tokenize
 from ..learning import Array
-from ..messages import GatelabError, _, listing, shorten
+from ..messages import N_, GatelabError, _, listing, shorten
 from ..settings import DataSettings
 from . import vocabulary
 from .base import commonest_share
@@ -21,9 +21,20 @@ from .files import TextTask, account, split_rows
 from .vocabulary import GAP, UNKNOWN_MARK, choose_words, encode_rows, tokens_of
 
 MOST_WORDS = 30_000
-REVIEW_LABELS = {"0": "negative", "1": "positive"}
 OWN_WORD_USES = 3  # a word used less often is read as its stem, which it may share with others
 STEM = 5  # letters
+
+
+class Reviews(NamedTuple):
+    file: str
+    labels: dict[str, str]
+    is_model_written: bool
+
+
+REVIEWS = {
+    "en": Reviews("reviews.tsv", {"0": "negative", "1": "positive"}, False),
+    "ko": Reviews("reviews_ko.tsv", {"0": "부정", "1": "긍정"}, True),
+}
 
 
 class Classification(TextTask):
@@ -66,6 +77,22 @@ class Classification(TextTask):
         tokens = self.split(text) if text.strip() else []
         return vocabulary.encode(_stemmed(tokens, self.numbers), self.numbers)
 
+    def warning(self, x: Array) -> str | None:
+        # Spaces and punctuation are always known, and say nothing about the text.
+        telling = [k for k in x if k == vocabulary.UNKNOWN or not _is_mark(self.words[k])]
+        known = sum(k != vocabulary.UNKNOWN for k in telling)
+        if 2 * known > len(telling):
+            return None
+        if not known:
+            return _("The model knows no word of this text, so it cannot tell.")
+        if self.facts["tokens"] == "char":
+            message = N_(
+                "The model knows only {known} of these {count} characters, too few to tell."
+            )
+        else:
+            message = N_("The model knows only {known} of these {count} words, too few to tell.")
+        return _(message, known=known, count=len(telling))
+
     def example(self) -> str:
         """A held-out text that fits on a screen and, if there is one, has no unknown token."""
         x = self.scored.x
@@ -76,17 +103,21 @@ class Classification(TextTask):
 
 
 def _reviews(settings: DataSettings, keep_labels: bool) -> Texts:
-    if settings.language == "ko":
-        return korean_reviews()
-    rows = read_labelled(shipped("reviews.tsv"), settings.columns)
+    reviews = REVIEWS[settings.language]
+    rows = read_labelled(shipped(reviews.file), settings.columns)
+    rows.account.note("generated", [reviews.file] * reviews.is_model_written)
     if keep_labels:  # a test file has to match them
         return rows
-    return rows._replace(answers=[REVIEW_LABELS.get(label, label) for label in rows.answers])
+    return rows._replace(answers=[reviews.labels.get(label, label) for label in rows.answers])
 
 
 def _tokens(text: str, kind: str) -> list[str]:
     """A text of punctuation alone is one unknown token."""
     return tokenize(" ".join(fold(text).split()), kind) or [UNKNOWN_MARK]
+
+
+def _is_mark(token: str) -> bool:
+    return unicodedata.category(token[0]).startswith(("P", "Z"))
 
 
 def _tokenized(rows: Texts, kind: str, length: int) -> Texts:

@@ -31,12 +31,24 @@ def test_the_confusion_matrix_adds_up_to_the_score_and_its_mistakes_are_real():
 
 def test_the_verdict_is_the_models_and_unknown_words_are_marked():
     viewer = viewer_for("sentiment", **SMALL)
-    answer = viewer.jobs[0].run.inspect("great zzyzx").output
+    answer = viewer.jobs[0].run.inspect("a great zzyzx").output
     label = max(answer, key=answer.get)
-    frame = Frame(viewer, input="great zzyzx")
+    frame = Frame(viewer, input="a great zzyzx")
     assert f"→ {label} {answer[label]:.0%}" in frame.text
     assert "⟨zzyzx⟩" in frame.text
     assert "up to 120 tokens" in Frame(viewer, input="good " * 500).text
+
+
+def test_a_text_of_unknown_words_gets_no_verdict():
+    frame = Frame(viewer_for("sentiment", **SMALL), input="great zzyzx qwfp")
+    assert "knows only 1 of these 3 words" in frame.text
+    assert "data-verdict" not in frame.html
+
+
+@pytest.mark.parametrize(("language", "positive"), [("en", "positive"), ("ko", "긍정")])
+def test_blue_is_positive_in_both_languages(language, positive):
+    viewer = viewer_for("sentiment", language=language, **SMALL)
+    assert f"blue for “{positive}”" in Frame(viewer).text
 
 
 def test_the_two_starts_are_two_real_runs():
@@ -44,7 +56,7 @@ def test_the_two_starts_are_two_real_runs():
     random, word2vec = (job.run for job in viewer.jobs)
     assert word2vec.settings == random.settings.changed({"embeddings": "word2vec"})
     frame = Frame(viewer, tab="embeddings")
-    assert "These reviews are generated" in frame.text
+    assert "model-written and model-labelled" in frame.text
     curves = frame.figures["starts-score"]["data"]
     assert [curve["y"][-1] for curve in curves] == pytest.approx([random.score, word2vec.score])
 

@@ -14,6 +14,7 @@ from gatelab.ui.panels.equations import equations
 from gatelab.ui.panels.inspection import Inspection
 
 HEIGHT = 352
+YES_SORTED_FIRST = ("above", "긍정")  # "positive", "yes", "true" and "1" all sort last
 
 
 def belt(
@@ -44,10 +45,10 @@ def gates(scene: Scene, inspection: Inspection, height: int = HEIGHT - 24) -> Ht
 
 
 def shown_label(scene: Scene, inspection: Inspection) -> int:
-    """The class whose probability the charts follow: of two the second, else the winner."""
+    """The class whose probability the charts follow: of two the "yes", else the winner."""
     if len(scene.task.labels) > 2:
         return int(inspection.reading.answers[-1].argmax())
-    return 0 if scene.task.labels[0] == "above" else len(scene.task.labels) - 1
+    return 0 if scene.task.labels[0].startswith(YES_SORTED_FIRST) else len(scene.task.labels) - 1
 
 
 def label_name(scene: Scene, label: int) -> str:

@@ -46,7 +46,7 @@ def word_by_word(scene: Scene) -> Html:
     return join(
         bar(box, verdict, belt_controls(inspection)),
         problem,
-        _leanings(scene, inspection),
+        not inspection.reading.warning and _leanings(scene, inspection),
         belt(scene, inspection),
         bool(unknown.any()) and note(_("The model does not know the tokens in ⟨brackets⟩.")),
     )
@@ -112,6 +112,8 @@ def starts(scene: Scene) -> Html:
 
 
 def _verdict(reading: Reading) -> Html:
+    if reading.warning:
+        return tag("b", f"→ {reading.warning}")
     assert isinstance(reading.output, dict)
     label = max(reading.output, key=reading.output.__getitem__)
     return tag("b", f"→ {shorten(label, 24)} {reading.output[label]:.0%}", data_verdict=label)

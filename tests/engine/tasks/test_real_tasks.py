@@ -42,12 +42,36 @@ def test_sentiment_reaches_its_score_on_the_shipped_reviews():
     assert run.inspect("Terrible. What a waste.").output["negative"] > 0.9
 
 
-def test_the_korean_reviews_are_marked_as_generated_and_read_by_syllable():
-    run = engine.train("sentiment", language="ko", steps=300)
-    assert "generated" in " ".join(run.task.notes())
-    reading = run.inspect("음악이 좋지만 결말이 지루했다")
-    assert reading.tokens[:4] == ["음", "악", "이", "␣"]
-    assert reading.output["부정"] > 0.9
+def test_the_korean_reviews_are_marked_as_model_written_and_read_by_syllable():
+    run = engine.train("sentiment", language="ko")
+    assert "model-written and model-labelled" in " ".join(run.task.notes())
+    reading = run.inspect("최악의 영화")
+    assert reading.tokens[:4] == ["최", "악", "의", "␣"]
+    assert reading.output["부정"] > 0.8 and not reading.warning
+    assert run.inspect("너무 재밌었어요ㅋㅋ").output["긍정"] > 0.8
+    assert "knows no word" in run.inspect("What a film!").warning
+
+
+def test_no_held_out_korean_review_is_pieced_together_from_training_reviews():
+    task = engine.start("sentiment", language="ko").task
+    train, held_out = (
+        ["".join(filter(str.isalpha, text)) for text in written(task, side)]
+        for side in (task.train, task.held_out)
+    )
+    pieces = {text[k : k + 5] for text in train for k in range(len(text) - 4)}
+    for text in held_out:
+        starts = [k for k in range(len(text) - 4) if text[k : k + 5] in pieces]
+        assert len({k + j for k in starts for j in range(5)}) < 0.85 * len(text), text
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [("zzyzx qwfp", "no word"), ("?!", "no word"), ("rain zzyzx qwfp", "only 1 of these 3 words")],
+)
+def test_a_text_of_mostly_unknown_words_gets_a_warning(text, warning):
+    run = engine.start("sentiment", file(topics()))
+    assert warning in run.inspect(text).as_json()["warning"]
+    assert run.inspect("rain and zzyzx").warning is None
 
 
 def test_three_classes_from_a_file():
