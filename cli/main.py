@@ -12,10 +12,12 @@ import typer
 from gatelab import engine
 from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_assignments
 from gatelab.cli.printing import describe, show_presets, show_reading, train_with_progress
+from gatelab.cli.questions import help_with_columns
 from gatelab.cli.serve import serve
 from gatelab.cli.sweep import sweep
 from gatelab.engine.cells.forces import Force
 from gatelab.engine.cells.values import HIDDEN
+from gatelab.engine.data.account import FileError
 from gatelab.engine.exporting import export as export_run
 from gatelab.engine.files import check_writable
 from gatelab.engine.messages import LANGUAGES, GatelabError, _, reader_language
@@ -131,4 +133,6 @@ def main() -> None:
         app(prog_name="gatelab")
     except GatelabError as error:
         print(error, file=sys.stderr)
+        if isinstance(error, FileError) and error.asks:
+            print(help_with_columns(error.account), file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -38,6 +38,10 @@ class Task(Shared, ABC):
     data_settings: ClassVar[tuple[str, ...]] = ()  # beside the seed, all that `make` reads
     baseline: float
 
+    def __init_subclass__(cls) -> None:
+        if cls.takes_files and "encoding" not in cls.data_settings:  # it comes with the file
+            cls.data_settings += ("encoding",)
+
     @classmethod
     @abstractmethod
     def make(cls, settings: Any, data: Source | None, test: Source | None) -> Self:

@@ -139,6 +139,12 @@ class DataSettings(Settings):
         N_("Which columns of your file to read, by name or number, with commas between them."),
         max_length=500,
     )
+    encoding: str | None = setting(
+        None,
+        N_("Encoding"),
+        N_("How your file's letters are stored, such as utf-8 or cp949. Unset, it is guessed."),
+        max_length=30,
+    )
     tokens: Literal["word", "char", "morpheme"] | None = setting(
         None,
         N_("Tokens"),

@@ -18,6 +18,7 @@ from gatelab.ui.panels.forecast import forecast, forecast_belt
 from gatelab.ui.panels.pairs import held_out_pairs
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.shapes import gates_and_belt, overview
+from gatelab.ui.preview import OF_A_FILE, file_preview
 from gatelab.ui.sidebar import TRAINING, Sidebar
 from gatelab.ui.widgets import keep_in_step
 
@@ -78,7 +79,8 @@ before = sidebar.state.choice
 sidebar.files(test=True, paste=sidebar.preset.name in ("names", "shakespeare"))
 if sidebar.state.choice is not before:  # a new file: show how it was read
     sidebar.state.actions.append({"tab": "data"})
-sidebar.settings(*["columns"] if sidebar.state.choice.has_own_data else ["corpus", "language"])
+sidebar.settings(*OF_A_FILE if sidebar.state.choice.has_own_data else ("corpus", "language"))
+file_preview(sidebar.state)
 sidebar.settings("cell", "hidden", "embeddings")
 compares = sidebar.preset.uses("embeddings")
 if compares and sidebar.session.shows("embeddings"):

@@ -10,6 +10,7 @@ from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.word_explore import analogy, axes, explore
 from gatelab.ui.panels.word_training import how_it_was_read, moving_map, word_progress
 from gatelab.ui.panels.word_update import sampler, single_update
+from gatelab.ui.preview import OF_A_FILE, file_preview
 from gatelab.ui.sidebar import Sidebar
 
 
@@ -28,11 +29,14 @@ def board(scene: Scene) -> Html:
 
 sidebar = Sidebar("word2vec")
 is_toy = sidebar.preset.name == "word2vec-toy"
-sidebar.settings("language" if is_toy else "corpus", "model", "dim", "negatives")
-more = ("window", "epochs", "lr", "decay", "power", "min_count", "subsample", "tokens", "seed")
-sidebar.settings(*more, fold=_("More settings"))
 sidebar.files(paste=True)
 if is_toy and sidebar.state.choice.data:  # two dimensions suit the toy text, and no real one
     sidebar.state.choice = Choice("word2vec", data=sidebar.state.choice.data)
     st.rerun()
+file_preview(sidebar.state)
+shipped = ["language" if is_toy else "corpus"]
+sidebar.settings(*OF_A_FILE if sidebar.state.choice.has_own_data else shipped)
+sidebar.settings("model", "dim", "negatives")
+more = ("window", "epochs", "lr", "decay", "power", "min_count", "subsample", "tokens", "seed")
+sidebar.settings(*more, fold=_("More settings"))
 sidebar.show(board)

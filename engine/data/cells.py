@@ -49,6 +49,7 @@ def read_grid(source: Source, account: Account) -> Grid:
         with account.refusing(DAMAGED):
             return _sheet(source, account)
     text = decode(source, account)
+    text = re.sub(r"(?m)^```\w*$", "", text) if text.startswith("```") else text  # from a chat
     check_size(account, text.count("\n") - 1)
     if records := re.match(r'\s*(\[\s*)?\{\s*"', text):
         with account.refusing(BAD_JSON):
@@ -108,7 +109,9 @@ def _as_text(cells: np.ndarray) -> np.ndarray:
     def text(cell: object) -> str:
         if isinstance(cell, float):
             return f"{cell:.15g}"  # the digits that Excel shows
-        return tidy(cell) if isinstance(cell, str) else str(cell).removesuffix(" 00:00:00")
+        if isinstance(cell, str):  # JSON can spell a NUL, or half an emoji
+            return tidy(cell.replace("\0", "").encode(errors="replace").decode())
+        return str(cell).removesuffix(" 00:00:00")
 
     return np.frompyfunc(text, 1, 1)(cells)
 

@@ -13,9 +13,8 @@ from .cells import Grid, read_grid
 from .numbers import is_number, parse_numbers
 from .source import Source, unpack
 from .table import Table, read_table
-from .times import read_times, runs_one_way
+from .times import NO_TIME, read_times, runs_one_way
 
-NO_TIME = "none"  # in `columns`: keep the order of the rows
 NUMERIC_DATE = re.compile(
     r"(19|20)\d\d(\.\d\d?|[01]\d([0-3]\d(\d\d){0,3})?)?|([01]\d\.|[0-3]\d[0-3]\d)(19|20)\d\d"
 )
@@ -220,6 +219,7 @@ def _check_one_series(
         raise _which_series(
             table, max(keys, key=lambda at: (at not in numeric, apart[at], -kinds[at]))
         )
+    table.account.columns[0] = NO_TIME
     raise table.account.fault(CLASHING, asks=True, time=Counter(times).most_common(1)[0][0])
 
 

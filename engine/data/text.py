@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import math
 import re
 import unicodedata
@@ -21,7 +22,9 @@ def decode(source: Source, account: Account | None = None) -> str:
     from charset_normalizer import from_bytes  # slow to import
 
     account = account or Account(file=source.name)
-    encodings = [source.encoding] if source.encoding else ENCODINGS
+    with account.refusing(N_("The encoding set for {name} is unknown. Try utf-8 or cp949.")):
+        given = source.encoding and codecs.lookup(source.encoding).name.removesuffix("-sig")
+    encodings = [given] if given else ENCODINGS
     # Likeliest first. But valid UTF-8 is UTF-8, however odd a few signs make it look.
     matches = from_bytes(source.content, cp_isolation=encodings, threshold=math.inf)
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)

@@ -14,6 +14,7 @@ from .headers import MONTHS
 DATES = "Y-m-d d-m-Y m-d-Y y-m-d d-m-y m-d-y d-b-Y b-d-Y Y-b-d d-b-y b-d-y Y-m m-Y Y-b b-Y b-y y-b"
 DATES += " y-m m-y Y Ym Ymd dmY mdY"
 WITHOUT_YEAR = "b b-d d-b m-d d-m"
+NO_TIME = "none"  # in `columns`: keep the order of the rows
 DAY = 86_400.0  # seconds
 REWRITES = [
     (r"(?:(?<=:\d\d) - |(?<=[\d./-]{5}) - (?!\d\d?:)|~).*", ""),  # a span counts from its start
@@ -52,6 +53,7 @@ def read_times(cells: list[str], rows: np.ndarray, account: Account) -> np.ndarr
         failed = np.flatnonzero(min(map(np.isnan, readings), key=np.sum, default=np.empty(0)))
         if 0 < len(failed) < len(cells) / 2:
             raise account.fault(NO_DATE, row=rows[failed[0]], cell=shorten(cells[failed[0]]))
+        account.columns[0] = NO_TIME
         raise account.fault(UNREADABLE, asks=True, row=rows[0], cell=shorten(cells[0]))
     merits = [_merit(times) for times in whole]
     best = [times for times, merit in zip(whole, merits) if merit == max(merits)]

@@ -1,7 +1,7 @@
 """A preset: named settings for a task, with a sentence on what to look for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -55,12 +55,13 @@ class Preset:
         return name in self.kind.model_fields
 
     def make_task(
-        self, settings: Settings, data: Source | None = None, test: Source | None = None
+        self, settings: Any, data: Source | None = None, test: Source | None = None
     ) -> Task:
         if (data or test) and not self.task.takes_files:
             raise GatelabError(
                 _("The preset {preset} makes its own data and reads no file.", preset=self.name)
             )
+        data, test = (file and replace(file, encoding=settings.encoding) for file in (data, test))
         return self.task.make(settings, data, test)
 
     def _refuse_unread(self, changes: Mapping[str, Any]) -> None:
