@@ -4,6 +4,7 @@ from gatelab.engine.messages import _
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.heading import heading
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.shapes import gates_and_belt, overview, remark
 from gatelab.ui.sidebar import TRAINING, Sidebar
@@ -11,7 +12,7 @@ from gatelab.ui.sidebar import TRAINING, Sidebar
 
 def board(scene: Scene) -> Html:
     views = {"wiring": (_("Wiring"), overview), "belt": (_("Gates and belt"), gates_and_belt)}
-    return join(progress(scene, remark(scene)), tabs(scene, views))
+    return join(heading(scene), progress(scene, remark(scene)), tabs(scene, views))
 
 
 sidebar = Sidebar("architectures")

@@ -7,6 +7,7 @@ from gatelab.ui.live.controls import Panel, tabs
 from gatelab.ui.live.html import Html, bar, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.cell import cell_diagram
+from gatelab.ui.panels.heading import heading
 from gatelab.ui.panels.inspection import belt_controls, input_box, typed_input
 from gatelab.ui.panels.probes import gradient_check, input_influence, unit_ranking
 from gatelab.ui.panels.progress import progress
@@ -25,6 +26,7 @@ def board(scene: Scene) -> Html:
         "check": (_("Gradient check"), gradient_check),
     }
     return join(
+        heading(scene),
         progress(scene, gate_remark(scene, inspection)),
         bar(input_box(scene, _("Your sentence")), belt_controls(inspection), problem),
         tabs(scene, views),

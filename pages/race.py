@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-from gatelab.engine.messages import _
+from gatelab.engine.messages import N_, _
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.contestants import LINE_UP, plan
 from gatelab.ui.panels.gradients import exploding, vanishing
+from gatelab.ui.panels.heading import heading
 from gatelab.ui.panels.race import by_distance, standings
 from gatelab.ui.sidebar import TRAINING, Sidebar
 from gatelab.ui.widgets import keep_in_step
 
+QUESTION = N_("Which cell can remember across {length} timesteps?")
 NEAREST, FARTHEST = 5, 100
 OWN = ("cell", "forget_bias", "hidden", "layers", "lr", "optimizer", "batch", "steps", "clip")
 
@@ -22,7 +24,7 @@ def board(scene: Scene) -> Html:
         "exploding": (_("Exploding gradients and clipping"), exploding),
         "distance": (_("Score against distance"), by_distance),
     }
-    return join(standings(scene), tabs(scene, views))
+    return join(heading(scene, QUESTION), standings(scene), tabs(scene, views))
 
 
 def distance_slider() -> None:

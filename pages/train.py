@@ -6,6 +6,7 @@ from gatelab.engine.messages import _
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
+from gatelab.ui.panels.heading import heading
 from gatelab.ui.panels.probes import unit_ranking
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.sum_threshold import as_csv, dataset, inspected_sample
@@ -18,7 +19,7 @@ def board(scene: Scene) -> Html:
         "data": (_("Dataset"), dataset),
         "units": (_("Find the unit"), unit_ranking),
     }
-    return join(progress(scene), tabs(scene, views))
+    return join(heading(scene), tabs(scene, views), progress(scene, folds=False))
 
 
 sidebar = Sidebar("train")

@@ -9,10 +9,26 @@ from gatelab.engine.messages import _
 
 Figure = dict[str, Any]
 
-# One colour for each quantity, on every page. They come from Okabe and Ito's palette for
-# colour-blind readers, adjusted to be legible as text on white and on black.
-BLUE, RED, GREEN = "#1580bf", "#d55e00", "#009e73"
-GOLD, PURPLE, PINK, GREY = "#b08400", "#9566b8", "#cc5f9a", "#7d8796"
+# One colour for each quantity, on every page. They differ in lightness as well as hue, so that
+# colour-blind readers can tell them apart, and each is legible as text.
+BLUE, RED, GREEN = "#0164d3", "#bf3f0d", "#0c7b4b"
+GOLD, PURPLE, PINK, GREY = "#5f4a00", "#60258a", "#b82299", "#52565e"
+CRIMSON = "#800f3e"  # gradients
+INK, PAPER, SLATE = "#1c2430", "#ffffff", "#39424f"  # text, the page, and solid shapes
+# No colour is legible on both white and black, so in the dark theme the browser draws its twin.
+ON_DARK = {
+    BLUE: "#3a9cfe",
+    RED: "#fe9a5c",
+    GREEN: "#1fab69",
+    GOLD: "#f9d006",
+    PURPLE: "#cfa2f9",
+    PINK: "#f7c3de",
+    GREY: "#8b95a7",
+    CRIMSON: "#f76d92",
+    INK: "#fafafa",
+    PAPER: "#0e1117",
+    SLATE: "#566173",
+}
 ROLE_COLOURS: dict[Role, str] = {
     "memory": BLUE,
     "output": PINK,
@@ -27,6 +43,7 @@ SERIES = (BLUE, RED, GREEN, PURPLE, GOLD, PINK, GREY)
 CLEAR = "rgba(0,0,0,0)"
 HIGHLIGHT = "rgba(240,200,60,0.2)"
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+LEGEND |= {"bgcolor": CLEAR, "traceorder": "normal"}
 
 
 def colour_of(value: Value) -> str:
@@ -38,9 +55,18 @@ def name_of(value: Value) -> str:
 
 
 def figure(
-    data: Sequence[dict[str, Any]], margin: Sequence[int] = (42, 8, 6, 22), **layout: Any
+    data: Sequence[dict[str, Any]],
+    margin: Sequence[int] = (42, 8, 6, 22),
+    axes: tuple[str, str] | None = None,
+    **layout: Any,
 ) -> Figure:
-    """`margin` is left, right, top, bottom. What has no colour takes the page's ink."""
+    """`margin` is left, right, top, bottom. What has no colour takes the page's ink.
+
+    `axes` names x and y where the page has no room for their titles. They are shown in full
+    screen, in a saved picture and in the chart's table.
+    """
+    if axes:
+        layout["meta"] = layout.get("meta", {}) | {"axes": axes}
     usual = {
         "margin": dict(zip("lrtb", margin)),
         "paper_bgcolor": CLEAR,
@@ -81,6 +107,11 @@ def labels(
         "showlegend": False,
         **more,
     }
+
+
+def titled(text: str, standoff: int = 4) -> dict[str, Any]:
+    """The part of an axis that names it."""
+    return {"title": {"text": text, "standoff": standoff}}
 
 
 def band(x0: float, x1: float) -> dict[str, Any]:

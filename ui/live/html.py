@@ -5,6 +5,9 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from gatelab.ui.charts.style import BLUE, ON_DARK, RED, faded
+from gatelab.ui.live.terms import explained
+
 Html = Markup  # safe to put in a page
 
 
@@ -41,7 +44,7 @@ def bar(*children: Any) -> Html:
 
 
 def card(title: str, *children: Any) -> Html:
-    return tag("section", tag("h3", title), *children, cls="card")
+    return tag("section", tag("h2", _prose(title)), *children, cls="card")
 
 
 def strip(*children: Any) -> Html:
@@ -50,11 +53,11 @@ def strip(*children: Any) -> Html:
 
 
 def note(*children: Any) -> Html:
-    return tag("p", *children, cls="note")
+    return tag("p", _prose(children), cls="note")
 
 
 def say(*children: Any) -> Html:
-    return tag("p", *children)
+    return tag("p", _prose(children))
 
 
 def warning(message: object) -> Html:
@@ -62,13 +65,17 @@ def warning(message: object) -> Html:
 
 
 def coloured(text: Any, colour: str | None) -> Html:
-    return tag("b", text, style=colour and f"color:{colour}")
+    return tag("b", text, style=colour and f"color:{themed(colour)}")
+
+
+def themed(colour: str) -> str:
+    """One of the charts' colours for a style attribute, with its twin for the dark theme."""
+    return f"light-dark({colour},{ON_DARK.get(colour, colour)})"
 
 
 def shaded(text: str, value: float, hint: str | None = None) -> Html:
     """Text on blue for a value down to -1, and on orange for one up to 1."""
-    colour = "213,94,0" if value > 0 else "0,114,178"
-    style = f"background:rgba({colour},{0.7 * min(abs(value), 1):.2f})"
+    style = f"background:{faded(RED if value > 0 else BLUE, round(0.55 * min(abs(value), 1), 2))}"
     return tag("span", text, cls="shaded", style=style, title=hint)
 
 
@@ -76,6 +83,13 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Html:
     head = tag("thead", tag("tr", [tag("th", cell) for cell in header]))
     body = tag("tbody", [tag("tr", [tag("td", cell) for cell in cells]) for cells in rows])
     return tag("div", tag("table", head, body), cls="table")
+
+
+def _prose(child: Any) -> Any:
+    """In plain text, the field's terms explain themselves."""
+    if isinstance(child, list | tuple):
+        return [_prose(each) for each in child]
+    return explained(child) if type(child) is str else child
 
 
 def _markup(child: Any) -> str:

@@ -1,42 +1,78 @@
-"""The top of every page: the curves, and a sentence on what happened."""
+"""How the run is going: its curves, and a sentence on what happened."""
 
+from collections.abc import Callable
 from typing import Any
 
 from gatelab.engine.messages import _
+from gatelab.engine.run import Record
 from gatelab.engine.verdict import format_score, judge
 from gatelab.ui.charts.curves import loss_chart, score_chart
-from gatelab.ui.live.html import Html, card, row, say, tag
+from gatelab.ui.live.controls import button
+from gatelab.ui.live.html import Html, bar, card, join, row, say, tag
 from gatelab.ui.live.scene import Scene
 
-HEIGHT = 104
+HEIGHT = 116
 
 
-def progress(scene: Scene, *remarks: Any) -> Html:
+def progress(scene: Scene, *remarks: Any, folds: bool = True) -> Html:
     """Loss, score and verdict. `remarks` follow the verdict."""
-    return row(
-        loss_card(scene), score_card(scene), verdict_card(scene, *remarks), widths=(1, 1, 1.1)
-    )
+
+    def curves() -> Html:
+        cards = loss_card(scene), score_card(scene), verdict_card(scene, *remarks)
+        return row(*cards, widths=(1, 1, 1.1))
+
+    if not folds:
+        return curves()
+    return folding(scene, curves, lambda: say(_score(scene), ". ", _verdict(scene, remarks)))
+
+
+def folding(scene: Scene, curves: Callable[[], Html], one_line: Callable[[], Html]) -> Html:
+    """Once the run has ended, one line takes the curves' place, to leave room for what is below."""
+    if not scene.at_end or scene.in_report:
+        shown = curves()
+    elif scene.flag("curves"):
+        shown = join(bar(_fold(_("Hide the curves"), None)), curves())
+    else:
+        shown = bar(_fold(_("Show the curves"), True), one_line())
+    return tag("div", shown, cls="progress")
 
 
 def loss_card(scene: Scene, height: int = HEIGHT) -> Html:
-    chart = loss_chart(scene.run, scene.history, scene.last_run)
+    chart = loss_chart(scene.run, _in_turn(scene, 0), scene.last_run)
     return card(_("Loss"), scene.chart("loss", chart, height, _("Loss")))
 
 
 def score_card(scene: Scene, height: int = HEIGHT) -> Html:
-    chart, title = score_chart(scene.run, scene.history, scene.last_run), score_title(scene)
+    chart, title = score_chart(scene.run, _in_turn(scene, 1), scene.last_run), score_title(scene)
     return card(title, scene.chart("score", chart, height, title))
 
 
 def verdict_card(scene: Scene, *remarks: Any) -> Html:
-    score = tag("span", format_score(scene.task, scene.history[-1].score), cls="big")
-    verdict = judge(scene.run, scene.place_in(scene.run))
-    sentences = say(verdict.sentence, [(" ", remark) for remark in remarks if remark])
-    return card(_("What happened"), say(score, _(scene.task.score_name)), sentences)
+    return card(_("What happened"), say(_score(scene)), say(_verdict(scene, remarks)))
 
 
 def score_title(scene: Scene) -> str:
     name = _(scene.task.score_name)
     if scene.task.is_for_memorising:
         return _("On the training data: {score}", score=name)
-    return _("Held out: {score}", score=name)
+    return _("On held-out data: {score}", score=name)
+
+
+def _score(scene: Scene) -> list[Any]:
+    score = format_score(scene.task, scene.history[-1].score)
+    return [tag("span", score, cls="big"), _(scene.task.score_name)]
+
+
+def _verdict(scene: Scene, remarks: tuple[Any, ...]) -> list[Any]:
+    verdict = judge(scene.run, scene.place_in(scene.run))
+    return [verdict.sentence, [(" ", remark) for remark in remarks if remark]]
+
+
+def _fold(label: str, opens: bool | None) -> Html:
+    return button(label, {"curves": opens}, "small", aria_expanded=str(not opens).lower())
+
+
+def _in_turn(scene: Scene, turn: int) -> list[Record]:
+    """While a run plays, the two curves grow in alternate frames, so a frame redraws only one."""
+    waits = scene.playing and len(scene.history) > 1 and len(scene.history) % 2 == turn
+    return scene.history[:-1] if waits else scene.history

@@ -1,0 +1,21 @@
+"""The top of every page: the question that its picture answers."""
+
+from gatelab.engine.cells import CELLS
+from gatelab.engine.messages import _
+from gatelab.ui.live.html import Html, say, tag
+from gatelab.ui.live.scene import Scene
+from gatelab.ui.live.terms import explained
+from gatelab.ui.panels.questions import OPENINGS, Opening
+
+
+def heading(scene: Scene, question: str = "") -> Html:
+    """The preset's own, unless the page has another `question`."""
+    preset = scene.run.preset
+    opening = OPENINGS.get(preset.name, Opening(preset.title, preset.about))
+    values = scene.settings.model_dump()
+    if "cell" in values:
+        values["cell"] = _(CELLS[values["cell"]].title)
+    if "threshold" in values:
+        values["threshold"] = scene.task.facts["threshold"]  # the setting may be unset
+    asked = explained(_(question or opening.question, **values))
+    return tag("header", tag("h1", asked), say(_(opening.task, **values)), cls="heading")

@@ -1,0 +1,1 @@
+// What the belt does in the browser.
