@@ -1,5 +1,6 @@
 """Everything a user reads passes through here, to come out in their language."""
 
+import math
 from collections.abc import Iterable
 from contextvars import ContextVar
 from functools import cache
@@ -31,6 +32,15 @@ def listing(items: Iterable[object], most: int = 30) -> str:
     """Items for a message, cut short where there are too many to read."""
     shown = [shorten(str(item)) for item in items]
     return ", ".join(shown[:most]) + (", …" if len(shown) > most else "")
+
+
+def format_number(value: float, digits: int = 4) -> str:
+    """As people write it: 19,370 and not 1.937e+04. Only decimals are rounded away."""
+    if not 1e-6 <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 0)
+    written = f"{value:,.{decimals}f}"
+    return written.rstrip("0").rstrip(".") if decimals else written
 
 
 def shorten(text: str, most: int = 60) -> str:
