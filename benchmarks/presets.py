@@ -41,7 +41,7 @@ def theirs(preset: str, **changes) -> Timing:
     run = engine.start(preset, **changes)
     twin, (watched,) = Twin(run), run.learner._watched.values()
     for mark in run.marks[1:-1]:
-        twin.train(mark - twin.step).evaluate(watched)
+        twin.train(mark - twin.step).evaluate(batch for _rows, batch in watched)
     score = twin.train().evaluate().score
     return Timing(time.perf_counter() - began, twin.seconds, score)
 

@@ -1,19 +1,39 @@
 """What a run needs of a task and of the model that learns it, recurrent or word2vec."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from .baselines import Baseline, Comparison, Tally, compare
 from .data.source import Source
 from .messages import N_, GatelabError, _
 
 Array = np.ndarray
+NO_ROWS = Tally.of(np.zeros(0))
 
 
 class Evaluation(NamedTuple):
+    """A model on held-out rows, and the naive baselines on the same rows."""
+
     loss: float
     score: float
+    losses: Tally = NO_ROWS
+    scores: Tally = NO_ROWS
+    baselines: Sequence[Baseline] = ()
+
+    @classmethod
+    def of(cls, losses: Tally, scores: Tally, baselines: Sequence[Baseline]) -> "Evaluation":
+        return cls(losses.mean, scores.mean, losses, scores, baselines)
+
+    def comparisons(self, task: "Task") -> tuple[Comparison, ...]:
+        return tuple(
+            compare(self.losses, each, False, task.rows_depend)
+            if each.is_loss
+            else compare(self.scores, each, task.higher_is_better, task.rows_depend)
+            for each in self.baselines
+        )
 
 
 class Shared:
@@ -33,6 +53,7 @@ class Task(Shared, ABC):
     baseline_name: ClassVar[str] = N_("baseline")  # what scores that without learning
     higher_is_better: ClassVar[bool] = True
     is_share: ClassVar[bool] = False  # whether the score is a share from 0 to 1
+    rows_depend: ClassVar[bool] = False  # whether neighbouring held-out rows share their luck
     takes_files: ClassVar[bool] = False
     corpora: ClassVar[tuple[str, ...]] = ()  # what the `corpus` setting may name
     data_settings: ClassVar[tuple[str, ...]] = ()  # beside the seed, all that `make` reads
@@ -65,6 +86,19 @@ class Task(Shared, ABC):
     def from_file(self) -> bool:
         """Whether it was made from a user's file, and so cannot be made again from settings."""
         return False
+
+    @property
+    def classical_baselines(self) -> list[Baseline]:
+        """Methods that also learn, to show beside the score. They may take seconds to fit."""
+        return []
+
+    def recalls(self, scores: Tally) -> tuple[float | None, ...]:
+        """The share of each class's held-out rows that are right, where classes are unequal."""
+        return ()
+
+    def obstacle(self) -> str | None:
+        """What in the data stands in the way of learning, if anything does, and what to do."""
+        return None
 
     def summary(self) -> dict[str, Any]:
         """What this task adds to a run's JSON."""
@@ -120,6 +154,17 @@ class Learner(ABC):
 
         With `share`, on a fixed sample that costs about that share of the whole run's training.
         """
+
+    def validate(self) -> float | None:
+        """The error on validation rows, if there are any. A run ends where that was lowest."""
+        return None
+
+    def keep_weights(self) -> None:
+        """Copy the weights to a spare part of `state`. Only needed by a model that validates."""
+        raise NotImplementedError
+
+    def return_to_kept(self) -> None:
+        raise NotImplementedError
 
     @abstractmethod
     def snapshot(self) -> Array:

@@ -3,7 +3,7 @@
 import math
 import time
 from bisect import bisect_right
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from . import run_file
 from .files import write_file
 from .learning import Array, Evaluation, Task
 from .messages import GatelabError, _
+from .outcomes import Outcome, Record, outcome_of
 from .presets import Preset
 from .threads import one_thread
 
@@ -20,18 +21,6 @@ SNAPSHOT_BYTES = 48_000_000  # for all of a run's snapshots together
 FEWEST_SNAPSHOTS = 4
 WATCH_SHARE = 0.2  # of the training time, roughly, goes into the live held-out curve
 BLOW_UP = 100  # a loss this many times the first one has diverged
-
-
-@dataclass(frozen=True)
-class Record:
-    """A point of the curves. Each has a snapshot."""
-
-    step: int
-    loss: float  # on the training batches since the record before
-    held_out_loss: float
-    score: float
-    gradient_norm: float | None = None  # the largest since the record before, before clipping
-    seconds: float = field(default=0.0, compare=False)  # of training so far
 
 
 @dataclass
@@ -46,6 +35,8 @@ class Progress:
     loss_sum: float = 0.0  # these three count from the latest record
     losses: int = 0
     largest_norm: float = 0.0
+    best_step: int | None = None  # these two are of the weights that did best on validation
+    best_error: float | None = None
 
 
 class Run:
@@ -89,6 +80,16 @@ class Run:
         with one_thread():
             return self.learner.evaluate().score
 
+    def outcome(self, place: int | None = None) -> Outcome:
+        """How the run stands at one of its records; by default the latest."""
+        return outcome_of(self.task, self.preset.goal, *self.up_to(place))
+
+    def up_to(self, place: int | None) -> tuple[list[Record], str]:
+        """The records as far as one of them, and the run's status there."""
+        history = self.history[: None if place is None else place + 1]
+        is_last = len(history) == len(self.history)
+        return history, self.status if is_last else "stopped"
+
     def advance(self, steps: int | None = None, seconds: float = math.inf) -> "Run":
         """Train to the end, or for so many steps or seconds. The result never depends on these."""
         until = self.steps if steps is None else min(self.steps, self.step + steps)
@@ -98,10 +99,14 @@ class Run:
         deadline = time.perf_counter() + seconds
         with one_thread(), np.errstate(all="ignore"):  # an overflow shows in the loss
             while not self.ended and self.step < until:
+                if self.step == 0:
+                    self._keep_if_best()
                 mark = self.marks[bisect_right(self.marks, self.step)]
                 self._train(min(mark, until), deadline)
+                if self.step == mark and not self.ended:
+                    self._keep_if_best()
                 if self.step == self.steps and not self.ended:
-                    self.progress.status = "finished"
+                    self._finish()
                 if self.step == mark or self.ended:
                     self._record_stretch()
                 if time.perf_counter() > deadline:
@@ -115,12 +120,28 @@ class Run:
         self.progress = replace(progress)
         self.learner.state[...] = state
 
+    def test_latest(self) -> None:
+        """Compare with the baselines, where the latest record was saved without that."""
+        with one_thread():
+            self.history[-1] = self._tested(self.history[-1], self._evaluate())
+
     def summary(self) -> dict[str, Any]:
+        return self.results() | {"baselines": self.baselines()}
+
+    def baselines(self) -> dict[str, float]:
+        """What simpler methods score on the held-out rows. The classical ones may take seconds."""
+        with one_thread():
+            found = [*self.learner.evaluate().baselines, *self.task.classical_baselines]
+        return {each.name: each.tally.mean for each in found if not each.is_loss}
+
+    def results(self) -> dict[str, Any]:
         return {
             "preset": self.preset.name,
             "settings": self.settings.model_dump(),
             "status": self.status,
+            "outcome": self.outcome(),
             "steps": self.step,
+            "kept_step": self.history[-1].kept_step,
             "loss": self.history[-1].loss,
             "score": self.score,
             "score_name": self.task.score_name,
@@ -185,6 +206,19 @@ class Run:
                 break
         progress.seconds += now - began
 
+    def _keep_if_best(self) -> None:
+        progress, error = self.progress, self.learner.validate()
+        if error is None or not math.isfinite(error):
+            return
+        if progress.best_error is None or error <= progress.best_error:
+            progress.best_step, progress.best_error = self.step, error
+            self.learner.keep_weights()
+
+    def _finish(self) -> None:
+        self.progress.status = "finished"
+        if self.progress.best_step is not None:
+            self.learner.return_to_kept()
+
     def _record_stretch(self) -> None:
         progress = self.progress
         if progress.losses:  # none where the first step after a record diverges
@@ -192,11 +226,22 @@ class Run:
             progress.loss_sum, progress.losses, progress.largest_norm = 0.0, 0, 0.0
 
     def _record(self, loss: float, norm: float | None = None) -> None:
-        held_out: Evaluation = self.learner.evaluate(
-            None if self.ended else WATCH_SHARE / len(self.marks)
-        )
-        self.history.append(Record(self.step, loss, *held_out, norm, self.progress.seconds))
+        held_out, seconds = self._evaluate(), self.progress.seconds
+        record = Record(self.step, loss, held_out.loss, held_out.score, norm, seconds)
+        self.history.append(self._tested(record, held_out))
         self.snapshots.append(self.learner.snapshot())
+
+    def _evaluate(self) -> Evaluation:
+        return self.learner.evaluate(None if self.ended else WATCH_SHARE / len(self.marks))
+
+    def _tested(self, record: Record, held_out: Evaluation) -> Record:
+        """With all that the verdict needs, so that showing it takes no further work."""
+        if record.step > 0:
+            record = replace(record, comparisons=held_out.comparisons(self.task))
+        if self.status == "finished":
+            recalls = self.task.recalls(held_out.scores)
+            record = replace(record, recalls=recalls, kept_step=self.progress.best_step)
+        return record
 
 
 def snapshot_steps(steps: int, snapshot_bytes: int) -> list[int]:

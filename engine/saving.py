@@ -69,4 +69,6 @@ def _rebuild(saved: Contents) -> Run:
     run.learner.evaluate(share=0)
     run.restore(progress, arrays["state"])
     run.history, run.snapshots = history, list(arrays["snapshots"])
+    if not history[-1].comparisons:  # as in format 1
+        run.test_latest()
     return run

@@ -71,7 +71,7 @@ def attempt(trial: Trial, data: Source | None = None) -> Row:
     preset = find_preset(trial.preset)
     settings = preset.settings(**trial.settings)
     run = Run(preset, settings, preset.make_task(settings, data)).advance()
-    results = run.summary() | {"steps_done": run.step, "reason": ""}
+    results = run.results() | {"steps_done": run.step, "reason": ""}
     if run.status == "diverged":
         results["reason"] = _(
             "The loss blew up at step {step:,}. Lower the learning rate.", step=run.step

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..baselines import Tally
 from ..learning import Array
 from ..messages import GatelabError, _
 
@@ -29,6 +30,18 @@ def squared_error(outputs: Array, y: Array) -> tuple[float, Array]:
     _check_shape(outputs, y)
     error = outputs - y[..., None, :]
     return float(np.vdot(error, error)) / y.size, error * (2 / y.size)
+
+
+def losses_by_row(outputs: Array, y: Array, numeric: bool) -> Tally:
+    """Either loss, summed over the answers of each row of the batch. It needs no gradient."""
+    if numeric:
+        losses, counted = (outputs[..., 0, :] - y) ** 2, np.ones(y.shape, bool)
+    else:
+        shifted = outputs - outputs.max(axis=-2, keepdims=True)
+        right = shifted.take(_first_class(outputs.shape) + y * outputs.shape[-1])
+        losses, counted = np.log(np.exp(shifted).sum(axis=-2)) - right, y >= 0
+    steps = tuple(range(y.ndim - 1))
+    return Tally(losses.sum(axis=steps, dtype=float, where=counted), counted.sum(axis=steps))
 
 
 def _check_shape(outputs: Array, y: Array) -> None:

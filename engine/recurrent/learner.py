@@ -1,16 +1,18 @@
 """One training step of a recurrent network, and its score on held-out rows."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from ..baselines import Tally
 from ..batches import Batch
 from ..cells.forces import Force
 from ..learning import Array, Evaluation, Learner
 from ..networks.dense import NO_DROPOUT, Dropout
 from ..networks.initialise import initialise
+from ..networks.losses import losses_by_row
 from ..networks.network import Network, Pass
 from ..networks.pytorch import state_dict
 from ..networks.settings import RecurrentSettings
@@ -33,17 +35,18 @@ class RecurrentLearner(Learner):
         self.order = BatchOrder(task.train, settings.batch, settings.seed, task.batch_by_length)
         self.network = network = build(task.blueprint, settings, dtype)
         self._update, rows = OPTIMIZERS[settings.optimizer]
-        self.state = np.zeros((rows, network.size), dtype)
+        # After the optimiser's rows comes one for the weights that did best on validation.
+        self.state = np.zeros((rows + (task.validation is not None), network.size), dtype)
         network.use(self.state[0])
         initialise(network, task.train.x.longest)
         self.parameters = sum(part.size for part in network.named(network.weights).values())
-        self._dense = self.state[:, : network.gradient.size]
+        self._dense = self.state[:rows, : network.gradient.size]
         self._tables = [
-            (part, self.state[:, span].reshape(rows, *part.W.shape))
+            (part, self.state[:rows, span].reshape(rows, *part.W.shape))
             for part, span in network.spans()
             if part in network.tables
         ]
-        self._watched: dict[int, list[Batch]] = {}
+        self._watched: dict[int, list[tuple[Array, Batch]]] = {}
 
     @classmethod
     def unread_settings(cls, task: type[SequenceTask]) -> set[str]:
@@ -89,15 +92,27 @@ class RecurrentLearner(Learner):
         return self.network.learn_from(done)
 
     def evaluate(self, share: float | None = None) -> Evaluation:
-        scored = self.task.scored
-        if share is None:
-            batches = (scored.batch(rows) for rows in self._chunks(scored, np.arange(len(scored))))
-            return self._measure(self.network, batches)
-        # A row costs about a third as much to score as to train on.
-        count = max(FEWEST_WATCHED, int(3 * share * self.steps * len(self.order.rows(0))))
-        if count not in self._watched:
-            self._watched[count] = self.sample(count)
-        return self._measure(self.network, iter(self._watched[count]))
+        task, count = self.task, len(self.task.scored)
+        if share is not None:  # a row costs about a third as much to score as to train on
+            count = max(FEWEST_WATCHED, int(3 * share * self.steps * len(self.order.rows(0))))
+        rows = self.sample_rows(count)
+        batches: Iterable[tuple[Array, Batch]] = self._batches(task.scored, rows)
+        if share is not None:
+            batches = self._watched[count] = self._watched.get(count) or list(batches)
+        losses, scores = self._measure(self.network, batches)
+        return Evaluation.of(losses, scores, [each.at(rows) for each in task.naive_baselines])
+
+    def validate(self) -> float | None:
+        if (validation := self.task.validation) is None:
+            return None
+        batches = self._batches(validation, np.arange(len(validation)))
+        return self.task.validation_error(*self._measure(self.network, batches))
+
+    def keep_weights(self) -> None:
+        self.state[-1] = self.state[0]
+
+    def return_to_kept(self) -> None:
+        self.state[0] = self.state[-1]
 
     def snapshot(self) -> Array:
         return self.state[0].copy()
@@ -124,32 +139,36 @@ class RecurrentLearner(Learner):
         return np.arange(min(count, total)) * total // min(count, total)
 
     def sample(self, count: int) -> list[Batch]:
-        scored = self.task.scored
-        return [scored.batch(rows) for rows in self._chunks(scored, self.sample_rows(count))]
+        return [batch for _rows, batch in self._batches(self.task.scored, self.sample_rows(count))]
 
     def passes(self, network: Network, rows: Array) -> Iterator[tuple[Array, Pass]]:
         """The network's passes over some held-out rows."""
-        for chunk in self._chunks(self.task.scored, rows):
-            yield chunk, network.forward(self.task.scored.batch(chunk))
+        for chunk, batch in self._batches(self.task.scored, rows):
+            yield chunk, network.forward(batch)
 
     def score_with(self, network: Network, forces: Sequence[Force], count: int) -> float:
-        return self._measure(network, iter(self.sample(count)), forces).score
+        rows = self.sample_rows(count)
+        return self._measure(network, self._batches(self.task.scored, rows), forces)[1].mean
 
     def _measure(
-        self, network: Network, batches: Iterator[Batch], forces: Sequence[Force] = ()
-    ) -> Evaluation:
-        totals = np.zeros(4)
-        for batch in batches:
-            done = network.forward(batch, forces)
-            asked = batch.y.size if network.plan.numeric else np.count_nonzero(batch.y >= 0)
-            points, answers = self.task.score(done.outputs, batch)
-            totals += np.array([network.loss(done)[0] * asked, asked, points.sum(), answers.sum()])
-        return Evaluation(*(totals[::2] / np.maximum(totals[1::2], 1)).tolist())
+        self, network: Network, batches: Iterable[tuple[Array, Batch]], forces: Sequence[Force] = ()
+    ) -> tuple[Tally, Tally]:
+        """The losses and the scores, in the order of the rows."""
+        parts = []
+        for rows, batch in batches:
+            outputs = network.forward(batch, forces).outputs
+            losses = losses_by_row(outputs, batch.y, network.plan.numeric)
+            parts.append(np.array([rows, *losses, *self.task.score(outputs, batch)], float))
+        table = np.hstack(parts)
+        table = table[:, table[0].argsort()]
+        return Tally(*table[1:3]), Tally(*table[3:])
 
-    def _chunks(self, examples: Examples, rows: Array) -> list[Array]:
+    def _batches(self, examples: Examples, rows: Array) -> Iterator[tuple[Array, Batch]]:
+        """Rows of like length go together, to need little padding."""
         rows = rows[np.argsort(examples.x.lengths[rows], kind="stable")]
         size = evaluation_rows(self.task, self.settings)
-        return [rows[k : k + size] for k in range(0, len(rows), size)]
+        for k in range(0, len(rows), size):
+            yield rows[k : k + size], examples.batch(rows[k : k + size])
 
     def _dropout(self, step: int) -> Dropout:
         if not self.settings.dropout:

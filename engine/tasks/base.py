@@ -7,12 +7,15 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from ..baselines import Baseline, Tally
 from ..batches import Batch, Blueprint, Seldom, Shape
 from ..learning import Array, Task
 from ..messages import N_, GatelabError, _, listing, shorten
 from .examples import Examples, Sequences
+from .naive import commonest_label, commonest_sequence
 
 MAX_GENERATED_NUMBERS = 50_000_000
+SIDES = ("train", "held_out", "validation")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,7 @@ class SequenceTask(Task):
     words: tuple[str, ...] = ()  # the input symbols; none where the inputs are numbers
     labels: tuple[str, ...] = ()  # the classes or output symbols; none where the answer is a number
     facts: dict[str, Any] = field(default_factory=dict)  # anything else it needs later, as JSON
+    validation: Examples | None = None  # cut from the training part, to choose the weights by
 
     shape: ClassVar[Shape] = "last"
     score_name: ClassVar[str] = N_("accuracy")
@@ -68,6 +72,28 @@ class SequenceTask(Task):
             # Right at every step given the true past is the same as right when decoded greedily.
             return (right | ~asked).all(axis=0), asked[0]
         return right.sum(axis=0), asked.sum(axis=0)
+
+    @cached_property
+    def naive_baselines(self) -> list[Baseline]:
+        """What a model has to beat, on each held-out row. The first one scores `baseline`."""
+        return [Baseline(self.baseline_name, self.naive_score())]
+
+    def naive_score(self) -> Tally:
+        y = self.scored.y
+        if self.blueprint.numeric:
+            return self.always(0.0)
+        if self.blueprint.writes and isinstance(y, Sequences):
+            return commonest_sequence(y)
+        return commonest_label(self.scored.labels())
+
+    def always(self, number: float) -> Tally:
+        """The score of a model whose output is always this number."""
+        batch = self.scored.batch(np.arange(len(self.scored)))
+        return Tally(*self.score(np.full_like(batch.y, number)[..., None, :], batch))
+
+    def validation_error(self, losses: Tally, scores: Tally) -> float:
+        """What the weights are chosen by, from their results on the validation rows."""
+        return losses.mean
 
     def signal(self, x: Array) -> Array:
         """Something the task knows at each step of x, T x B, which a unit might follow."""
@@ -121,20 +147,27 @@ class SequenceTask(Task):
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         info = {name: getattr(self, name) for name in ("baseline", "words", "labels", "facts")}
-        held_out = {} if self.held_out is None else self.held_out.pack("held_out")
-        return info, self.train.pack("train") | held_out
+        arrays: dict[str, Array] = {}
+        for name in SIDES:
+            if (examples := getattr(self, name)) is not None:
+                arrays |= examples.pack(name)
+        return info, arrays
 
     @classmethod
     def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        sides = {
+            name: Examples.unpack(arrays, name) for name in SIDES if f"{name}.x.values" in arrays
+        }
         task = cls(
-            Examples.unpack(arrays, "train"),
-            Examples.unpack(arrays, "held_out") if "held_out.x.values" in arrays else None,
+            sides["train"],
+            sides.get("held_out"),
             float(info["baseline"]),
             tuple(map(str, info["words"])),
             tuple(map(str, info["labels"])),
             dict(info["facts"]),
+            sides.get("validation"),
         )
-        for examples in (task.train, task.scored):
+        for examples in sides.values():
             y = examples.y.values if isinstance(examples.y, Sequences) else examples.y
             for values, names in ((examples.x.values, task.words), (y, task.labels)):
                 if names and not -1 <= values.min() <= values.max() < len(names):

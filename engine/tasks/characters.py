@@ -1,11 +1,13 @@
 """Character models: predict the next character of a name, or of a running text."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 
 from ..activations import softmax
+from ..baselines import Baseline
 from ..batches import Batch
 from ..data.account import Account
 from ..data.source import Source, shipped
@@ -16,6 +18,7 @@ from ..messages import N_, GatelabError, _
 from ..settings import DataSettings
 from .examples import Examples, Sequences
 from .files import TextTask, account, split_rows, within_length
+from .naive import Followed, bigram_loss, frequency_loss
 from .vocabulary import END, END_MARK, choose_words, encode, numbering
 
 MOST_CHARACTERS = 3000  # different ones
@@ -35,15 +38,24 @@ class CharacterModel(TextTask):
     samples: ClassVar[tuple[int, int]] = (1, 360)  # how many to write for show, and how long
 
     @classmethod
-    def of(
-        cls, train: Sequences, held_out: Sequences, words: tuple[str, ...], *read: Account
-    ) -> Self:
-        """From sequences that are each followed, in `values`, by one more symbol to predict."""
-        sides = [
-            Examples(x, Sequences(x.values[1:], x.starts, x.lengths)) for x in (train, held_out)
+    def of(cls, sides: list[Sequences], words: tuple[str, ...], *read: Account) -> Self:
+        """From training, held-out and any validation sequences.
+
+        Each is followed, in `values`, by one more symbol to predict.
+        """
+        train, held_out, *validation = (
+            Examples(x, Sequences(x.values[1:], x.starts, x.lengths)) for x in sides
+        )
+        baseline = bigram_loss(_followed(train), _followed(held_out), len(words)).mean
+        return cls(train, held_out, baseline, words, words, account(*read), *validation)
+
+    @cached_property
+    def naive_baselines(self) -> list[Baseline]:
+        counted = _followed(self.train), _followed(self.scored), len(self.words)
+        return [
+            Baseline(self.baseline_name, bigram_loss(*counted)),
+            Baseline(N_("character counts alone"), frequency_loss(*counted)),
         ]
-        baseline = bigram_loss(train.values, held_out.values, len(words))
-        return cls(sides[0], sides[1], baseline, words, words, account(*read))
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         asked = batch.y >= 0
@@ -92,8 +104,8 @@ class Names(CharacterModel):
             values = encode("\0" + "\0".join(texts) + "\0", numbering(words) | {"\0": END})
             return Sequences(values, np.cumsum(lengths) - lengths, lengths)
 
-        sides = sequences(train.texts), sequences(held_out.texts)
-        return cls.of(*sides, words, train.account, held_out.account)
+        sides = [sequences(side.texts) for side in (train, held_out)]
+        return cls.of(sides, words, train.account, held_out.account)
 
     def read(self, text: str) -> Array:
         return np.insert(super().read(text), 0, END)
@@ -120,6 +132,7 @@ class RunningText(CharacterModel):
     corpora = ("shakespeare", "austen")
     data_settings = ("corpus", "columns", "length")
     epochs = (15, 60, 2000)
+    rows_depend = True
 
     @classmethod
     def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
@@ -138,7 +151,7 @@ class RunningText(CharacterModel):
         sides = [
             _windows(encode(side, numbering(words)), settings.length) for side in (train, held_out)
         ]
-        return cls.of(sides[0], sides[1], words, rows.account, given.account)
+        return cls.of(sides, words, rows.account, given.account)
 
     def example(self) -> str:
         """The first words of a held-out line."""
@@ -147,19 +160,9 @@ class RunningText(CharacterModel):
         return line[: line.rfind(" ", 0, 20) + 1 or 10] or self.words[2]
 
 
-def bigram_loss(train: Array, held_out: Array, symbols: int) -> float:
-    """The held-out loss of predicting each symbol from counts of what followed the one before.
-
-    Witten-Bell smoothing: the more different symbols have followed one, the more of its
-    probability is shared out by plain frequency, so an unseen pair is never impossible.
-    """
-    pairs = np.zeros((symbols, symbols), np.int32)
-    np.add.at(pairs, (train[:-1], train[1:]), 1)
-    frequency = (pairs.sum(axis=0) + 1) / (len(train) - 1 + symbols)
-    variety = np.maximum(np.count_nonzero(pairs, axis=1), 1)
-    before, after = held_out[:-1], held_out[1:]
-    counted = pairs[before, after] + variety[before] * frequency[after]
-    return float(-np.log(counted / (pairs.sum(axis=1) + variety)[before]).mean())
+def _followed(examples: Examples) -> Followed:
+    x = examples.x
+    return Followed(x.joined(), replace(x, values=x.values[1:]).joined(), x.lengths)
 
 
 def _opening(corpus: str) -> Source:

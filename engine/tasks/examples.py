@@ -49,6 +49,11 @@ class Sequences(Shared):
     def _steps(self) -> Array:
         return np.arange(self.longest)[:, None]
 
+    def joined(self) -> Array:
+        """The values of all the rows, one row after another."""
+        shift = self.starts - (np.cumsum(self.lengths) - self.lengths)
+        return self.values[np.repeat(shift, self.lengths) + np.arange(self.lengths.sum())]
+
     def padded(self, rows: Array, fill: int) -> tuple[Array, Array | None]:
         """The rows side by side, T x B or T x D x B, and their lengths where they differ."""
         lengths = None if self.even else self.lengths[rows]
@@ -67,6 +72,12 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.x)
+
+    def labels(self) -> Array:
+        """All the answers, steps x N, with -1 where none is asked."""
+        if isinstance(self.y, Sequences):
+            return self.y.padded(np.arange(len(self)), -1)[0]
+        return self.y[None]
 
     def batch(self, rows: Array) -> Batch:
         y = self.y.padded(rows, -1)[0] if isinstance(self.y, Sequences) else self.y[rows]

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from ..baselines import Tally
 from ..batches import Batch
 from ..data.source import Source
 from ..learning import Array
@@ -60,6 +61,9 @@ class Adding(MemoryTask):
         held_out, sums = draw(testing, HELD_OUT)
         baseline = float(np.mean(np.abs(sums - 1) < NEAR_ENOUGH))
         return cls(draw(training, samples)[0], held_out, baseline)
+
+    def naive_score(self) -> Tally:
+        return self.always(1.0)
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         return np.abs(outputs[0] - batch.y) < NEAR_ENOUGH, np.ones(len(batch.y))

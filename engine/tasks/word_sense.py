@@ -4,12 +4,14 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..baselines import Tally
 from ..batches import Batch
 from ..learning import Array
 from ..messages import N_
 from ..settings import DataSettings
 from .base import commonest_share
 from .generated import ABSENT, GeneratedTask, Rows
+from .naive import commonest_label
 
 # In each language: the ambiguous word, two cues for each of its senses, then the fillers.
 WORDS = {
@@ -61,6 +63,10 @@ class WordSense(GeneratedTask):
     @classmethod
     def baseline_of(cls, held_out: Rows) -> float:
         return commonest_share(held_out.y[held_out.y > OTHER])
+
+    def naive_score(self) -> Tally:
+        y = self.scored.labels()
+        return commonest_label(np.where(y > OTHER, y, ABSENT))
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         return super().score(outputs, batch._replace(y=np.where(batch.y > OTHER, batch.y, ABSENT)))

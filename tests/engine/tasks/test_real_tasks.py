@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from gatelab import engine
 from gatelab.engine import GatelabError
 from gatelab.engine.data.source import Source
-from gatelab.engine.tasks.characters import bigram_loss
+from gatelab.engine.tasks.naive import Followed, bigram_loss
 
 PRESETS = ["sentiment", "names", "shakespeare", "pairs", "forecast"]
 TOPICS = {"sport": "goal match team", "food": "soup bread salt", "sky": "rain cloud wind"}
@@ -165,7 +165,10 @@ def test_the_bigram_baseline_against_a_count_by_hand():
 
     assert sum(chance(1, after) for after in range(4)) == pytest.approx(1)
     expected = np.mean([-math.log(chance(*pair)) for pair in pairwise(held_out)])
-    assert bigram_loss(np.array(train), np.array(held_out), 4) == pytest.approx(expected)
+    sides = (
+        Followed(*np.array([x[:-1], x[1:]]), np.array([len(x) - 1])) for x in (train, held_out)
+    )
+    assert bigram_loss(*sides, 4).mean == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("preset", "prompt"), [("names", "ma"), ("shakespeare", "KING. ")])
