@@ -46,7 +46,8 @@ PRESETS = [
         N_("A word's sense is set by the word after it. Turn bidirectional off and compare."),
         WordSense,
         RECURRENT,
-        {"bidirectional": True, "length": 10, "lr": 0.02, "steps": 300},
+        # One layer needs far less, but two and three must learn too, or depth gets the blame.
+        {"bidirectional": True, "length": 10, "lr": 0.005, "steps": 2000},
         goal=0.99,
     ),
     Preset(

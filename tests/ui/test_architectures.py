@@ -140,3 +140,14 @@ def test_a_long_input_is_abridged_and_a_bad_one_is_named():
     assert "…" in texts(frame.figures["wiring"]) and "Only the first" in frame.text
     frame = Frame(viewer, input="the <b>old")
     assert "never seen “<b>old”" in frame.text and "<b>old" not in frame.html
+
+
+def test_direction_is_not_blamed_where_both_ways_fails_too():
+    viewer = viewer_for("word-sense", bidirectional="false", layers=4, steps=50)
+    text = Frame(viewer, every_tab=True).text
+    assert "cannot show what direction costs" in text and "No training lets" not in text
+
+
+@pytest.mark.parametrize("layers", [2, 3])
+def test_a_deeper_network_learns_word_sense_both_ways(layers):
+    assert engine.train("word-sense", layers=layers).score >= 0.99

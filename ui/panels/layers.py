@@ -41,6 +41,12 @@ def direction_remark(scene: Scene) -> str:
         return ""
     if both:
         return _("Reading one way only, it gets {score:.1%}.", score=rival.score)
+    if rival.score < (rival.preset.goal or 0):
+        return _(
+            "Both ways it gets only {score:.1%}, so this comparison cannot show what direction "
+            "costs. Train for longer, or use fewer layers.",
+            score=rival.score,
+        )
     return _(
         "No training lets it see the next word. Both ways, it gets {score:.1%}.", score=rival.score
     )
