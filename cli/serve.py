@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import typer
 
 from gatelab.engine.messages import GatelabError, _
+from gatelab.ui.adapters import names_of
 
 APP = Path(__file__).parents[1] / "app.py"
 USUAL_PORTS = range(8501, 8600)
@@ -60,17 +61,6 @@ def open_when_up(link: str) -> None:
         else:
             webbrowser.open(link)
             return
-
-
-def names_of(host: str) -> list[str]:
-    """Where browsers find the app. The machine's own addresses are read, not looked up."""
-    if host not in ("0.0.0.0", "::"):
-        return [f"[{host}]" if ":" in host else host]
-    import psutil
-
-    cards = psutil.net_if_addrs().values()
-    own = [a.address for card in cards for a in card if a.family == socket.AF_INET]
-    return [*(one for one in own if not one.startswith(("127.", "169.254."))), "localhost"]
 
 
 def free_port(host: str, ports: list[int]) -> int:

@@ -6,14 +6,12 @@ import shlex
 import signal
 import socket
 import subprocess
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import safetensors.numpy
 
 from gatelab import engine
-from gatelab.cli.serve import names_of
 from gatelab.ui.choice import Choice
 from gatelab.ui.reproduce import command_line
 from support.harness import GATELAB, ROOT
@@ -133,13 +131,3 @@ def test_ctrl_c_saves_the_run_so_far_beside_an_earlier_one(tmp_path):
         result = json.loads(process.communicate()[0])
     assert (process.returncode, result["status"], out.read_bytes()) == (130, "stopped", b"earlier")
     assert engine.load(tmp_path / f"run-step{result['steps']}.safetensors").step == result["steps"]
-
-
-def test_a_class_gets_the_machines_own_addresses(monkeypatch):
-    def card(address):
-        return [SimpleNamespace(family=socket.AF_INET, address=address)]
-
-    cards = {"lo": card("127.0.0.1"), "wifi": card("192.0.2.7"), "idle": card("169.254.0.1")}
-    monkeypatch.setattr("psutil.net_if_addrs", lambda: cards)
-    assert names_of("0.0.0.0") == ["192.0.2.7", "localhost"]
-    assert names_of("127.0.0.1") == ["127.0.0.1"]
