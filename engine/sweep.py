@@ -97,7 +97,7 @@ def columns(trial: Trial) -> list[str]:
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    csv.writer(text).writerows(map(spreadsheet_cell, row) for row in rows)
     return text.getvalue().encode("utf-8", "backslashreplace")
 
 
@@ -166,7 +166,7 @@ def _row(trial: Trial, results: Mapping[str, Any]) -> Row:
     return {"run": trial.number, "preset": trial.preset, **settings, **outcome}
 
 
-def _cell(value: Any) -> Any:
+def spreadsheet_cell(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return None
     # A spreadsheet would run such text as a formula.
