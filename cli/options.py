@@ -1,5 +1,8 @@
 """Options that several commands share."""
 
+from typing import Any
+
+from gatelab.engine.cells.own import from_path
 from gatelab.engine.messages import GatelabError, _, shorten
 
 DIVERGED, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit codes
@@ -16,3 +19,12 @@ def parse_assignments(pairs: list[str]) -> dict[str, str]:
             )
         values[key.strip().lower()] = value
     return values
+
+
+def parse_settings(pairs: list[str]) -> dict[str, Any]:
+    return {key: typed_value(key, text) for key, text in parse_assignments(pairs).items()}
+
+
+def typed_value(key: str, text: str) -> Any:
+    """Here, unlike in a link, a cell may be a Python file."""
+    return from_path(text.strip()) if key == "cell" else text

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import typer
 
+from gatelab.engine.cells.own import FOLDER_VARIABLE
 from gatelab.engine.messages import GatelabError, _
 from gatelab.ui.adapters import names_of
 
@@ -29,7 +30,18 @@ def serve(
     memory: Annotated[
         int | None, typer.Option(min=1, help=_("The MB that all runs together may use."))
     ] = None,
+    cells: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            exists=True,
+            file_okay=False,
+            help=_("Offer the cells in this folder's Python files. This runs their code."),
+        ),
+    ] = None,
 ) -> None:
+    if cells:
+        os.environ[FOLDER_VARIABLE] = str(cells.resolve())
     if context.invoked_subcommand:
         return
     port = free_port(host, [port] if port else list(USUAL_PORTS))

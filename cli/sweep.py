@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from gatelab.cli.options import INTERRUPTED, parse_assignments
+from gatelab.cli.options import INTERRUPTED, parse_assignments, parse_settings, typed_value
 from gatelab.engine.data.source import Source
 from gatelab.engine.files import check_writable, write_file, writing
 from gatelab.engine.messages import GatelabError, _
@@ -39,7 +39,7 @@ def sweep(
     from gatelab.engine import sweep as sweeps
 
     varied = _parse_grid(grid or [])
-    trials = sweeps.plan(preset, parse_assignments(changes or []), varied, seeds)
+    trials = sweeps.plan(preset, parse_settings(changes or []), varied, seeds)
     source = Source.read(data) if data else None
     _check_output(out, data)
     header = "\ufeff".encode() + sweeps.csv_lines([sweeps.columns(trials[0])])  # marked for Excel
@@ -72,7 +72,9 @@ def _parse_grid(pairs: list[str]) -> dict[str, list[str]]:
     grid: dict[str, list[str]] = {}
     for pair in pairs:
         for key, values in parse_assignments([pair]).items():
-            grid.setdefault(key, []).extend(value.strip() for value in values.split(","))
+            grid.setdefault(key, []).extend(
+                typed_value(key, value.strip()) for value in values.split(",")
+            )
     return grid
 
 

@@ -3,8 +3,11 @@
 from os import PathLike
 from typing import Any
 
-from .cells import GRU, LSTM, RNN
+from .activations import sigmoid, tanh
+from .cells import GRU, LSTM, RNN, Cell
 from .cells.forces import Force
+from .cells.own import from_path
+from .cells.values import Value
 from .data.source import Source
 from .messages import GatelabError, _
 from .presets import PRESETS, find_preset
@@ -18,13 +21,17 @@ __all__ = [
     "LSTM",
     "PRESETS",
     "RNN",
+    "Cell",
     "Force",
     "GatelabError",
     "Run",
     "UnigramSampler",
+    "Value",
     "load",
     "negative_sampling_loss",
+    "sigmoid",
     "start",
+    "tanh",
     "train",
 ]
 
@@ -34,6 +41,8 @@ File = str | PathLike[str] | Source | None
 def start(preset: str, /, data: File = None, test: File = None, **settings: Any) -> Run:
     """An untrained run of a preset, with any of its settings changed. `advance` trains it."""
     chosen = find_preset(preset)
+    if "cell" in settings:
+        settings["cell"] = from_path(settings["cell"])
     checked = chosen.settings(**settings)
     return Run(chosen, checked, chosen.make_task(checked, _source(data), _source(test)))
 

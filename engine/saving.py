@@ -1,13 +1,16 @@
 """Opening a saved run, of this format or an earlier one."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
 
+from .cells import CELLS, USUAL_CELL
+from .cells.own import OwnCell, as_setting, from_path
 from .data.source import Source
-from .messages import GatelabError, _
+from .messages import GatelabError, _, shorten
 from .presets import find_preset
 from .run import Progress, Record, Run
 from .run_file import FORMAT_VERSION, Contents, unpack, version_of
@@ -15,17 +18,25 @@ from .run_file import FORMAT_VERSION, Contents, unpack, version_of
 MAX_RUN_MB = 1000
 
 
-def load(path: str | Path) -> Run:
-    return from_bytes(Source.read(path, MAX_RUN_MB))
+class CellError(GatelabError):
+    """The file is sound, but the cell that it was trained with is not at hand."""
 
 
-def from_bytes(source: Source) -> Run:
+def load(path: str | Path, cell: Any = None) -> Run:
+    """A run of a learner's own cell needs that `cell` again, as its class or its file."""
+    return from_bytes(Source.read(path, MAX_RUN_MB), as_setting(from_path(cell)))
+
+
+def from_bytes(source: Source, cell: Any = None) -> Run:
     try:
         version = version_of(source.content)
         if version <= FORMAT_VERSION:
             saved = unpack(source.content)
+            _attach_cell(saved.about["settings"], cell, source.name)
             with np.errstate(all="ignore"):
                 return _rebuild(_from_format_1(saved) if version == 1 else saved)
+    except CellError:
+        raise
     except (SafetensorError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise GatelabError(
             _(
@@ -43,6 +54,23 @@ def from_bytes(source: Source) -> Run:
     )
 
 
+def _attach_cell(settings: dict[str, Any], given: Any, file: str) -> None:
+    """A saved run holds no code, only its cell's name."""
+    needed = settings.get("cell", USUAL_CELL)
+    if needed in CELLS:
+        return
+    settings["cell"] = given or as_setting(needed)
+    if not isinstance(settings["cell"], OwnCell) or settings["cell"] != needed:
+        raise CellError(
+            _(
+                "{name} was trained with a cell called “{cell}”, and holds no code. Start with "
+                "gatelab --cells FOLDER, or in Python give the class: engine.load(path, cell=…).",
+                name=file,
+                cell=shorten(needed),
+            )
+        )
+
+
 def _from_format_1(saved: Contents) -> Contents:
     """It held every setting, also those that its preset does not read."""
     preset, settings = find_preset(saved.about["preset"]), saved.about["settings"]
@@ -54,6 +82,10 @@ def _rebuild(saved: Contents) -> Run:
     about, arrays, preset = saved.about, saved.arrays, find_preset(saved.about["preset"])
     task = preset.task.unpack(saved.task, saved.task_arrays)
     run = Run(preset, preset.kind().changed(about["settings"]), task, begin=False)
+    if isinstance(cell := about["settings"].get("cell"), OwnCell) and (
+        arrays["state"].shape != run.learner.state.shape
+    ):
+        raise CellError(_("The cell “{cell}” had other sums when this run was saved.", cell=cell))
     usual = run.learner.snapshot()
     progress = TypeAdapter(Progress).validate_python(about["progress"])
     history = TypeAdapter(list[Record]).validate_python(about["history"])

@@ -40,7 +40,7 @@ class Settings(BaseModel):
     @classmethod
     def _as_typed(cls, value: Any, info: Any) -> Any:
         """People type LSTM for lstm, and nothing at all for a setting that they leave unset."""
-        if not isinstance(value, str):
+        if type(value) is not str:
             return value
         if cls.is_optional(info.field_name) and value.strip().lower() in ("", "none", "null"):
             return None

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from gatelab.engine.cells import CELLS
+from gatelab.engine.cells.own import offered
 from gatelab.engine.messages import LANGUAGES, N_, _
 from gatelab.engine.presets import Preset
 from gatelab.ui.link import as_text
 
 NAMES = {
-    **{name: cell.title for name, cell in CELLS.items()},
     "sgd": "SGD",
     "adam": "Adam",
     "norm": N_("norm"),
@@ -45,6 +45,11 @@ def option_name(option: str | None) -> str:
     return _("automatic") if option is None else _(NAMES.get(option, option))
 
 
+def cell_name(name: str) -> str:
+    own = offered().cells
+    return _(CELLS[name].title) if name in CELLS else own[name].cell.title if name in own else name
+
+
 def setting_widget(
     preset: Preset, name: str, value: Any, key: str, on_change: Callable[[], None] | None
 ) -> None:
@@ -57,7 +62,10 @@ def setting_widget(
         "on_change": on_change,
     }
     bounds = kind.bounds(name)
-    if name == "corpus" or (choices and not bounds):
+    if name == "cell":
+        keep_in_step(key, str(value))
+        st.selectbox(label, dict.fromkeys([*choices, str(value)]), format_func=cell_name, **common)
+    elif name == "corpus" or (choices and not bounds):
         options = [None] * optional + list(choices or preset.task.corpora)
         keep_in_step(key, value)
         st.selectbox(label, options, format_func=option_name, placeholder=_("automatic"), **common)

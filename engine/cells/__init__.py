@@ -8,6 +8,6 @@ from .cell import Cell
 from .gru import GRU
 from .lstm import LSTM
 from .rnn import RNN
+from .shipped import CELLS, GATELESS_CELL, USUAL_CELL
 
-CELLS: dict[str, type[Cell]] = {cell.__name__.lower(): cell for cell in (RNN, GRU, LSTM)}
-USUAL_CELL, GATELESS_CELL = "lstm", "rnn"
+__all__ = ["CELLS", "GATELESS_CELL", "GRU", "LSTM", "RNN", "USUAL_CELL", "Cell"]

@@ -1,12 +1,13 @@
 """What every cell shares: its weights, and the arrays that it hands to the time loop."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ..compiler import Array, Function
-from ..messages import GatelabError, _, listing
+from ..messages import N_, GatelabError, _, listing
 from .description import Description
 from .forces import Force, Forces
 from .trace import Trace
@@ -15,6 +16,7 @@ from .values import Value
 __all__ = ["Array", "Arrays", "Cell", "Value"]
 
 Arrays = tuple[Array | float, ...]
+UNCOMPILED = N_("The compiler cannot take {cell}, so it trains in plain NumPy, more slowly.")
 
 
 class Cell:
@@ -22,15 +24,17 @@ class Cell:
 
     title: ClassVar[str]  # on screen; by default its class's name
     step: ClassVar[Function]
-    step_back: ClassVar[Function]
-    values: ClassVar[tuple[Value, ...]]  # in the order that `step` returns them, the states first
+    step_back: ClassVar[Function | None] = None  # without one, central differences stand in
+    values: ClassVar[tuple[Value, ...]] = ()  # in the order that `step` returns them, states first
     absent: ClassVar[tuple[str, ...]] = ()  # weights that its equations do not have
-    pytorch_order: ClassVar[tuple[str, str]]  # of the sums that read x, and of those that read h
+    pytorch_order: ClassVar[tuple[str, ...]] = ()  # of the sums that read x, and that read h
     about: ClassVar[Description]
 
     def __init_subclass__(cls) -> None:
         cls.title = vars(cls).get("title", cls.__name__)
-        cls.about = Description(cls.step, cls.step_back, cls.values, cls.absent)
+        cls.pytorch_order = vars(cls).get("pytorch_order", ())  # a subclass is another cell
+        if callable(getattr(cls, "step", None)):
+            cls.about = Description(cls.step, cls.step_back, cls.values, cls.absent)
 
     def __init__(self, inputs: int, hidden: int, seed: int | None = 0, dtype: Any = np.float32):
         """With `seed=None` the weights are left for the caller to fill."""
@@ -47,7 +51,11 @@ class Cell:
     def compile(self) -> None:
         """Use the compiled time loop from now on. It is for float32, and rounds a little apart."""
         self.is_compiled = self.W.dtype == np.float32
-        self.backward(self.forward(np.zeros((1, self.inputs))))  # the first call compiles
+        try:
+            self.backward(self.forward(np.zeros((1, self.inputs))))  # the first call compiles
+        except Exception:  # Numba raises many kinds. A fault in the cell itself comes back later
+            self.about.compiled_loops = self.about.plain_loops
+            warnings.warn(_(UNCOMPILED, cell=self.title), stacklevel=2)
 
     def forward(
         self,
@@ -70,7 +78,7 @@ class Cell:
         joined[:, :D], joined[:, D] = x, 1
         values = np.empty((T + 1, len(self.values), self.hidden, B), self.W.dtype)
         values[0, : len(about.states)] = 0 if start is None else start
-        held = Forces(forces, about.values, about.sums) if forces else None
+        held = Forces(forces, about.values, about.feeding) if forces else None
         self._loops(held)[0](self.W, joined, values, held)
         return Trace(joined, values, about.places, lengths, held)
 
@@ -91,10 +99,11 @@ class Cell:
             trace.add_at_final(d[1:, k], gradient)
         da = np.empty((T, len(about.sums), H, B), self.W.dtype)
         d_penalty = self._through_sigmoids(trace, penalty, da) if penalty else da[:0]
+        values = self._with_sums(trace) if about.reads_sums_back else trace.values
         U_T = self.W[:, -H:].T.copy()
         self.dW.fill(0)
         loop = self._loops(trace.forces)[1]
-        loop(U_T, trace.joined, trace.values, d, da, self.dW, d_penalty, trace.forces)
+        loop(U_T, trace.joined, values, d, da, self.dW, d_penalty, trace.forces)
         self._clear_absent(self.dW)
 
         trace.gradients = {f"da_{name}": da[:, k] for k, name in enumerate(about.sums)}
@@ -123,6 +132,15 @@ class Cell:
     def _loops(self, forces: Forces | None) -> tuple[Function, Function]:
         is_quick = self.is_compiled and forces is None
         return self.about.compiled_loops if is_quick else self.about.plain_loops
+
+    def _with_sums(self, trace: Trace) -> Array:
+        """The trace's values, and after them each timestep's sums, worked out again."""
+        a = np.zeros((len(trace.values), len(self.about.sums), *trace.h.shape[1:]), self.W.dtype)
+        a[1:] = (self.W @ trace.joined).reshape(a[1:].shape)
+        if trace.forces:
+            for t, sums in enumerate(a[1:]):
+                trace.forces.set_sums(t, sums)
+        return np.concatenate([trace.values, a], axis=1)
 
     def _through_sigmoids(self, trace: Trace, penalty: Mapping[str, Array], like: Array) -> Array:
         """A gradient for some gates, as one for their sums."""

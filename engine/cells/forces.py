@@ -1,6 +1,6 @@
 """Overruling a gate. A cell needs no hook for it: the gate's sum is set to what gives the value."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +36,7 @@ class Forces:
 
     forces: Sequence[Force]
     about: Mapping[str, Value]  # the cell's values
-    sums: Sequence[str]
+    feeding: Callable[[str], list[int]]  # the rows of the sums that feed a gate, its own first
 
     def set_sums(self, t: int, a: Array) -> None:
         for force, rows in self._on_gates(t):
@@ -59,8 +59,6 @@ class Forces:
         return [force for force in self.forces if force.gate == HIDDEN and force.holds_at(t)]
 
     def _on_gates(self, t: int) -> Iterator[tuple[Force, Array]]:
-        """Each with the rows of the sums that feed its gate, the gate's own first."""
         for force in self.forces:
             if force.gate != HIDDEN and force.holds_at(t):
-                feeding = (force.gate, *self.about[force.gate].also_from)
-                yield force, np.array([self.sums.index(name) for name in feeding])
+                yield force, np.array(self.feeding(force.gate))

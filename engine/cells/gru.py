@@ -35,7 +35,7 @@ class GRU(Cell):
         Value("r", "reset", N_("reset gate"), N_("1 uses the past, 0 ignores it")),
         Value("z", "keep", N_("update gate"), N_("1 keeps, 0 replaces")),
         Value("m"),
-        Value("n", "candidate", N_("candidate"), N_("what it would write"), also_from=("m",)),
+        Value("n", "candidate", N_("candidate"), N_("what it would write")),
     )
     absent = ("U_n", "W_m")
     pytorch_order = ("rzn", "rzm")

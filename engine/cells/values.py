@@ -24,7 +24,6 @@ class Value(NamedTuple):
     role: Role = "inner"
     name: str = ""  # in plain words
     hint: str = ""  # how to read it
-    also_from: tuple[str, ...] = ()  # the sums that feed it, beside its own
 
     @property
     def is_gate(self) -> bool:

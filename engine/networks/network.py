@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..batches import Batch, Blueprint
-from ..cells import CELLS, Cell
+from ..cells import Cell
 from ..cells.forces import Force
+from ..cells.own import cell_of
 from ..learning import Array
 from .dense import NO_DROPOUT, Dropout, Embedding, Linear, OneHot
 from .losses import cross_entropy, squared_error
@@ -39,9 +40,10 @@ class Network(ABC):
 
     def __init__(self, plan: Blueprint, settings: RecurrentSettings, dtype: Any = np.float32):
         self.plan, self.settings, self.dtype = plan, settings, dtype
-        self.cell = CELLS[settings.cell]
-        gates = [self.cell.about.with_role(role) for role in plan.seldom]
-        self.penalised = [gate for gate in gates if gate and settings.gate_penalty]
+        self.cell = cell_of(settings.cell)
+        about = self.cell.about
+        gates = [about.with_role(role) for role in plan.seldom]
+        self.penalised = [gate for gate in gates if gate in about.sums and settings.gate_penalty]
         parts = self._build()
         self.tables = [part for part in parts.values() if isinstance(part, Embedding)]
         # Embeddings go last: the rest is one stretch that the optimiser updates as a whole.

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..cells import Cell
 from ..learning import Array
+from ..messages import GatelabError, _
 from .dense import Embedding, Linear
 from .network import Network
 
@@ -30,6 +31,10 @@ def state_dict(network: Network) -> dict[str, Array]:
 
 def cell_weights(cell: Cell, W: Array) -> dict[str, Array]:
     """PyTorch adds two biases where one would do. The second is 0, unless its sum reads no x."""
+    if not cell.pytorch_order:
+        raise GatelabError(
+            _("PyTorch has no cell like {cell}, so this run cannot be exported.", cell=cell.title)
+        )
     named = cell.named(W)
     of_x, of_h = cell.pytorch_order
     return {

@@ -1,21 +1,18 @@
 """The settings of a recurrent run."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ..cells import CELLS, USUAL_CELL
+from ..cells.own import OwnCell, as_setting, offered
 from ..messages import N_
 from ..settings import TrainingSettings, setting
 
-if TYPE_CHECKING:
-    CellName = str
-else:
-    CellName = Literal[tuple(CELLS)]
-
 
 class RecurrentSettings(TrainingSettings):
-    cell: CellName = setting(
+    cell: Any = setting(
         USUAL_CELL, N_("Cell"), N_("What the network does at each timestep, and with which gates.")
     )
     hidden: int = setting(
@@ -93,3 +90,18 @@ class RecurrentSettings(TrainingSettings):
         N_("First embeddings"),
         N_("Start from random vectors, or from word2vec trained on the training rows."),
     )
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A learner's cell is checked first, so that its own mistake is what gets named."""
+        return super().changed({**changes, "cell": as_setting(changes.get("cell", self.cell))})
+
+    @classmethod
+    def choices(cls, name: str) -> tuple[str, ...]:
+        return (*CELLS, *offered().cells) if name == "cell" else super().choices(name)
+
+    @field_validator("cell")
+    @classmethod
+    def _is_a_cell(cls, value: Any) -> str:
+        if not (isinstance(value, OwnCell) or (isinstance(value, str) and value in CELLS)):
+            raise ValueError("no such cell")
+        return value

@@ -1,6 +1,6 @@
 """Settings that cannot work, or would not fit in memory, are refused before anything is built."""
 
-from ..cells import CELLS
+from ..cells.own import cell_of
 from ..messages import GatelabError, _
 from ..networks.settings import RecurrentSettings
 from ..tasks.base import SequenceTask
@@ -56,7 +56,7 @@ def evaluation_rows(task: SequenceTask, settings: RecurrentSettings) -> int:
 
 
 def count_weights(task: SequenceTask, settings: RecurrentSettings) -> int:
-    plan, cell, cells = task.blueprint, CELLS[settings.cell].about, _cells(task, settings)
+    plan, cell, cells = task.blueprint, cell_of(settings.cell).about, _cells(task, settings)
     width = settings.hidden * (1 + settings.bidirectional)
     count = sum(len(cell.sums) * H * (D + 1 + H) for D, H, _steps in cells)
     count += (width + 1) * plan.outputs
@@ -90,7 +90,8 @@ def _answers(task: SequenceTask) -> int:
 
 def _row_bytes(task: SequenceTask, settings: RecurrentSettings) -> int:
     """Each cell's trace and the copies that pass between the layers, then the softmax."""
-    cell = CELLS[settings.cell].about
+    cell = cell_of(settings.cell).about
     per_unit = len(cell.values) + len(cell.sums) + len(cell.states) + 3
+    per_unit += (len(cell.values) + 2 * len(cell.sums)) * cell.reads_sums_back
     numbers = sum((T + 1) * (4 * D + per_unit * H) for D, H, T in _cells(task, settings))
     return 4 * (numbers + 5 * _answers(task) * task.blueprint.outputs)

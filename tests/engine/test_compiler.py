@@ -45,6 +45,10 @@ def test_compiled_and_plain_give_the_same_numbers(cell, shape):
         assert_allclose(whole_gradient(quick.network), whole_gradient(plain.network), atol=1e-5)
 
 
+def apply(work, given, found):
+    work(given, found)
+
+
 def squash(a):
     return tanh(a), sigmoid(a)
 
@@ -53,7 +57,7 @@ def squash(a):
 def test_the_compiled_tanh_and_sigmoid_are_close_everywhere_and_keep_a_nan():
     a = np.append(np.linspace(-20, 20, 100_001), [-np.inf, np.inf, np.nan]).astype(np.float32)
     found = np.empty((2, len(a)), np.float32)
-    compiler.compiled(compiler.Elementwise(squash, [["a"]], [2]))(a[None], found)
+    compiler.compiled(apply, compiler.Elementwise(squash, [["a"]], [2]))(a[None], found)
     assert_allclose(found, [np.tanh(a), 1 / (1 + np.exp(-a.astype(float)))], atol=1e-6, rtol=0)
 
 

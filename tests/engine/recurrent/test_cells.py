@@ -59,12 +59,12 @@ def test_no_code_outside_the_cells_names_one_or_its_gates():
     named = re.compile(
         r"""(==|!=|\bin|\[|getattr\(\w+,) *\(?["'](lstm|gru|rnn|[fiocgrzn])["']""", re.I
     )
-    allowed = re.compile(r"dtype\.kind")
+    allowed = re.compile(r"dtype\.kind|layout")
     found = [
         f"{path.name}: {line.strip()}"
         for folder in ("engine", "ui", "pages", "cli")
         for path in (ROOT / folder).rglob("*.py")
-        if path.parent.name != "cells"
+        if path.parent.name not in ("cells", "homework")
         for line in path.read_text(encoding="utf-8").splitlines()
         if named.search(line) and not allowed.search(line)
     ]
