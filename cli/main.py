@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,8 @@ import orjson
 import typer
 
 from gatelab import engine
-from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_assignments
+from gatelab.cli.homework import check, exercises
+from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_settings
 from gatelab.cli.printing import describe, show_presets, show_reading, train_with_progress
 from gatelab.cli.questions import help_with_columns
 from gatelab.cli.serve import serve
@@ -30,6 +32,8 @@ if (language := os.environ.get("GATELAB_LANGUAGE", "en")) in LANGUAGES:
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True, help=_("Without a command, starts the app."))(serve)
 app.command(help=_("Train a grid of settings over several seeds."))(sweep)
+app.command(help=_("Write the starter files of the homework."))(exercises)
+app.command(help=_("Mark homework. This runs the code in the files."))(check)
 
 AsJson = Annotated[bool, typer.Option("--json", help=_("Print JSON."))]
 RunFile = Annotated[Path, typer.Argument(metavar="RUN", help=_("A saved run."))]
@@ -62,7 +66,7 @@ def train(
     out: Annotated[Path | None, typer.Option(help=_("Where to save the run."))] = None,
     as_json: AsJson = False,
 ) -> None:
-    settings = parse_assignments(changes or [])
+    settings = parse_settings(changes or [])
     engine.find_preset(preset).settings(**settings)  # so that `--set data=…` is no keyword below
     if out:
         check_writable(out, data, test)
@@ -129,6 +133,7 @@ def print_json(value: Any) -> None:
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    warnings.formatwarning = lambda message, *where, **more: f"{message}\n"
     try:
         app(prog_name="gatelab")
     except GatelabError as error:

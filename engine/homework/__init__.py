@@ -1,0 +1,1 @@
+"""Homework: starter files, the answers to mark them by, and the marking."""
