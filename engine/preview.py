@@ -55,6 +55,10 @@ def lines(source: Source, columns: str | None) -> Preview:
     return Preview(read_lines(source, columns).account)
 
 
+def names(source: Source, columns: str | None) -> Preview:
+    return Preview(read_lines(source, columns, of_names=True).account)
+
+
 def text(source: Source, columns: str | None) -> Preview:
     return Preview(read_text(source, columns)[1])
 

@@ -23,7 +23,7 @@ FORMS: dict[str, tuple[Look, Sequence[str]]] = {
     "sentiment": (looks.labelled, (N_("Text"), N_("Label"))),
     "pairs": (looks.pairs, (N_("Input"), N_("Output"))),
     "forecast": (looks.series, ()),
-    "names": (looks.lines, TEXT),
+    "names": (looks.names, TEXT),
     "shakespeare": (looks.lines, TEXT),
 }
 

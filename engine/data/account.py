@@ -14,7 +14,7 @@ NOTES = {
     "member": N_("Only the largest file in the archive was read: {items}."),
     "footer": N_("Rows below the table were left out: {items}."),
     "headless": N_("“{items}” was read as data. If it is a header, set columns to it."),
-    "across": N_("The times run across the table, so each row was read as a column."),
+    "across": N_("The times run across the table, so it was read along its rows."),
     "guessed": N_("Several columns would do, and these were taken: {items}."),
     "picked": N_("Only the rows with {items} were read."),
     "joined": N_("The time was put together from these columns: {items}."),

@@ -12,7 +12,9 @@ MAX_TITLE_ROWS = 100
 # Each is a pattern for a whole name, in lower case and without spaces, punctuation or units.
 TEXT = ".*(text|sentence|review|comment|tweet|message|content)s?|document|body|names?"
 TEXT += "|문장|리뷰|댓글|본문|내용|텍스트|이름"
+NAME = ".*(names?|이름|성명)"
 LABEL = ".*(label|sentiment)s?|class|category|target|polarity|레이블|라벨|감정|분류"
+POLARITY = "(?i)pos(itive)?|neg(ative)?|neutral|긍정|부정|중립"  # of cells
 RATING = ".*(rating|stars)|score|overall|emotion|topic|intent|평점|별점"
 SOURCE, TARGET = "source|src|input|question|입력|원문|질문", "target|tgt|output|answer|translation"
 TARGET += "|출력|번역문?|정답|답변"
@@ -20,7 +22,7 @@ VALUE = "close|closelast|종가", "(obs)?value|y|price|값"  # the likelier firs
 ID = "(text|tweet|user|review|phrase|sentence)?id|index|idx|no|row|unnamed0|rownames|번호|순번"
 YEAR, DAY = "year|yr|연도|년도?|연", "day|dy|dd|doy|일"
 MONTH, QUARTER = "month|mo|mm|week|period|월|주차?", "quarter|qtr|분기"
-HOUR, MINUTE = "hour|hr|hh|time|시|시간|시각|시간대", "minute|분"
+HOUR, MINUTE = "hour(ending)?|hr|hh|time|시|시간|시각|시간대", "minute|분"
 DATE = "(.*[^p])?date|(date)?time(stamp)?|ds|datum|fecha|날짜|.*(일자|일시|[연년]월일?)|시점|기간"
 TIME = "|".join([DATE, YEAR, QUARTER, MONTH, DAY, HOUR])
 LISTED = "id|value|word|title|item|species|animal|dinosaur|city|country|place"
@@ -35,7 +37,9 @@ FIGURE = re.compile(
 
 
 def means(name: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, re.sub(r"(?<=.)[(\[].*|[\W_]", "", name[:80].casefold())))
+    return bool(
+        re.fullmatch(pattern, re.sub(r"^\d+\. |(?<=.)[(\[].*|[\W_]", "", name[:80].casefold()))
+    )
 
 
 def is_figure(cell: str) -> bool:
@@ -71,6 +75,8 @@ def _is_header(rows: Sequence[Sequence[str]], index: int, first_guess: bool) -> 
     """Whether a row is unlike those below it."""
     row, below = rows[index], rows[index + 1 :]
     short = all(len(cell.split()) <= 3 for cell in row)
+    if list(row[-2:]) == ["0", "1"] and not any(is_figure(other[-2]) for other in below):
+        return True  # as pandas heads columns that have no names
     unlike = False
     for column, cell in enumerate(row):
         if is_missing(cell) and not cell.isalpha():

@@ -9,15 +9,13 @@ import numpy as np
 from ..messages import N_, listing
 from . import headers
 from .account import Account
-from .cells import Grid, read_grid
+from .cells import read_grid
 from .numbers import is_number, parse_numbers
 from .source import Source, unpack
 from .table import Table, read_table
+from .time_columns import parts_of_time, time_columns, upright, written_times
 from .times import NO_TIME, read_times, runs_one_way
 
-NUMERIC_DATE = re.compile(
-    r"(19|20)\d\d(\.\d\d?|[01]\d([0-3]\d(\d\d){0,3})?)?|([01]\d\.|[0-3]\d[0-3]\d)(19|20)\d\d"
-)
 MISSING_CODE = re.compile(r"-?9{3,}(\.9+)?|-99(\.9+)?|-[1-9]00+")
 WHICH_COLUMN = N_(
     "Which column of {name} holds the numbers to forecast? Set columns to it, by name or number. "
@@ -44,7 +42,7 @@ class Series(NamedTuple):
 def read_series(source: Source, columns: str | None = None) -> Series:
     """`columns` is: the times if need be, the values, further inputs, and picks (shop=north)."""
     source, account = unpack(source)
-    table = read_table(_upright(read_grid(source, account), account), account)
+    table = read_table(upright(read_grid(source, account), columns, account), account)
     items = table.items(columns)
     picks = [item for item in items if "=" in item and table.find(item) is None]
     for pick in picks:
@@ -55,7 +53,7 @@ def read_series(source: Source, columns: str | None = None) -> Series:
     account.note("blank", rows[np.isnan(values)].tolist())
     if len(table.names) == 1:  # here an empty row may have been meant as a blank value
         account.note("gap", np.setdiff1d(np.arange(rows[0], rows[-1]), rows).tolist())
-    times, moments, order = _written_times(table, time), None, np.arange(len(values))
+    times, moments, order = written_times(table, time) if time else [], None, np.arange(len(values))
     if times:
         moments = read_times(times, rows, account)
         _check_one_series(table, moments, values, times, besides=time + chosen)
@@ -66,24 +64,6 @@ def read_series(source: Source, columns: str | None = None) -> Series:
     account.count = int(np.isfinite(values).sum())
     inputs = {table.names[column]: cells[order] for column, cells in zip(chosen[1:], others)}
     return Series(values[order], times, account, inputs, moments)
-
-
-def _is_date(cell: str) -> bool:
-    return headers.is_figure(cell) and (bool(NUMERIC_DATE.fullmatch(cell)) or not is_number(cell))
-
-
-def _upright(grid: Grid, account: Account) -> Grid:
-    """A table whose times run along a row is turned, so that they run down a column."""
-    for top, row in enumerate(grid.cells[:10]):
-        dates = [at for at, cell in enumerate(row) if _is_date(cell.strip())]
-        below = grid.cells[top + 1 : top + 20, dates[-3:]].ravel()
-        if len(set(row[dates])) >= max(8, len(row) / 2) and not all(map(_is_date, below)):
-            labels = grid.cells[top:, : dates[0]]
-            telling = max(labels.T, key=lambda cells: len(set(cells)), default=[""] * len(labels))
-            account.note("across", dates)
-            rows = np.vstack([["time", *telling[1:]], grid.cells[top:, dates].T], dtype=object)
-            return Grid(rows, separator=grid.separator, has_header=True)
-    return grid
 
 
 def _picked(table: Table, pick: str) -> Table:
@@ -99,91 +79,34 @@ def _picked(table: Table, pick: str) -> Table:
 def _choose(table: Table, items: list[str]) -> tuple[list[int], list[int]]:
     """The columns that together give the time, and those of the values and further inputs."""
     account, numeric = table.account, table.holding(is_number)
-    dated = [at for at in table.holding(_is_date) if at not in numeric or _is_steady(table, at)]
-    times = list(dict.fromkeys(dated + table.named(headers.TIME) + table.named(headers.MINUTE)))
     unordered = bool(items) and items[0].strip() == NO_TIME and table.find(NO_TIME) is None
     chosen = table.chosen(items[unordered:])
-    first = chosen[0] if len(chosen) > 1 else min(table.names)
-    may_count = len(chosen) > 1 or len(table.names) == 2 or table.is_counter(first)
-    if may_count and not times and (first not in numeric or _is_steady(table, first)):
-        times = [first] * (len(chosen) > 1 or first in numeric)
+    first = chosen[0] if chosen[1:] else min(table.names)
+    times = time_columns(table, numeric, first, bool(chosen[1:]) or len(table.names) == 2)
     given = []
-    while len(chosen) > 1 and not unordered and (chosen[0] in times or chosen[0] not in numeric):
+    while chosen[1:] and not unordered and (chosen[0] in times or chosen[0] not in numeric):
         given.append(chosen.pop(0))
-    candidates = [at for at in numeric if at not in times] or numeric[-1:]
-    candidates = [at for at in candidates if len(set(table.sample(at))) > 1] or candidates
-    candidates = [at for at in candidates if not table.is_counter(at)] or candidates
-    likely = [at for names in headers.VALUE for at in table.named(names) if at in candidates]
-    values = chosen or (likely or candidates)[:1]
-    time = [] if unordered else _parts_of_time(table, [at for at in times if at not in values])
-    if given and given[0] not in time:
-        time = given
+    guess, is_sure = _value_columns(
+        table, [at for at in numeric if at not in times] or numeric[-1:]
+    )
+    values = chosen or guess[:1]
+    time = [] if unordered else parts_of_time(table, [at for at in times if at not in values])
+    time = given if given and given[0] not in time else time
     account.time_columns = [table.names[at] for at in dict.fromkeys(given + times)]
     account.columns = [table.names[column] for column in time[:1] + values]
-    if (
-        not values
-        or len(set(values)) < len(values)
-        or not (chosen or likely or len(candidates) == 1)
-    ):
+    if len(set(values)) < len(values) or not (chosen or is_sure):
         raise account.fault(WHICH_COLUMN, asks=True)
-    account.note("guessed", account.columns[-1:] if not chosen and len(candidates) > 1 else [])
+    account.note("guessed", account.columns[-1:] if guess[1:] and not chosen else [])
     account.note("joined", [table.names[column] for column in time] if time[1:] else [])
     return time, values
 
 
-def _is_steady(table: Table, column: int) -> bool:
-    """Whether numbers are spaced as times are: 0.1, 0.2, 0.3, or 2019.11, 2019.12, 2020.01."""
-    cells = [cell for cell in table.rows[:1000, column] if re.fullmatch(r"\d{1,15}\.?\d*", cell)]
-    numbers = np.array(cells, float)
-    gaps = np.diff(np.unique(numbers)).round(6)
-    if len(gaps) < 2 or len(cells) < 0.9 * len(table.rows[:1000]):
-        return False
-    is_regular = 2 * np.unique_counts(gaps).counts.max() > len(gaps)
-    if all(map(_is_date, cells)) and (len(cells[0]) > 7 or (is_regular and column < 2)):
-        return True
-    is_whole = "." not in "".join(cells)
-    return len(gaps) + 1 == len(cells) and (
-        np.ptp(gaps) == 0 or (is_whole and runs_one_way(numbers))
-    )
-
-
-def _parts_of_time(table: Table, times: list[int]) -> list[int]:
-    """A date, or a year, a month and a day; then the time of day, if the date has none."""
-
-    def first(*patterns: str) -> list[int]:
-        return [
-            at for names in patterns for at in [c for c in table.named(names) if c in times][:1]
-        ]
-
-    clocks = [at for at in table.holding(re.compile(r"\D*\d\d?:\d\d[^/-]*$").match) if at in times]
-    hour = clocks[:1] or [at for at in first(headers.HOUR) if len(table.rows[0, at]) < 5]
-    dates = [
-        at for at in table.holding(lambda cell: len(cell) > 4 and _is_date(cell)) if at in times
-    ]
-    date = sorted(
-        set(dates) - {*hour, *first(headers.YEAR)},
-        key=lambda at: (len(set(table.sample(at))) < 2, at not in first(headers.DATE), at),
-    )[:1]
-    month = first(headers.MONTH) or first(headers.QUARTER)
-    date = date or first(headers.YEAR) + month + (first(headers.DAY) or first(headers.DATE))
-    if date and len(set(table.rows[:, date[0]])) == len(table.rows):
-        return date[:1]
-    date = [at for at in date if at not in hour] or dates[:1] * (dates[:1] != hour)
-    return date + hour + (first(headers.MINUTE) if hour and not clocks else []) or times[:1]
-
-
-def _written_times(table: Table, time: list[int]) -> list[str]:
-    parts = [table.cells(column) for column in time]
-    for column, cells in zip(time[1:], parts[1:]):
-        name, is_whole = table.names[column], cells[0].isdecimal()
-        form = " Q{}" if is_whole and headers.means(name, headers.QUARTER) else " {}"
-        if is_whole and headers.means(name, headers.HOUR) and max(map(len, cells)) > 2:
-            cells = [f"{cell[:-2]:0>2}:{cell[-2:]:0>2}" for cell in cells]  # 930 is 09:30
-        elif is_whole and headers.means(name, f"{headers.HOUR}|{headers.MINUTE}"):
-            form = " {:0>2}:00" if headers.means(name, headers.HOUR) else ":{:0>2}"
-            parts[0] = [start.removesuffix(":00") for start in parts[0]]
-        parts[0] = [start + form.format(cell) for start, cell in zip(parts[0], cells)]
-    return parts[0] if parts else []
+def _value_columns(table: Table, numeric: list[int]) -> tuple[list[int], bool]:
+    """The columns that could be forecast, likeliest first, and whether that one is plain."""
+    varied = [at for at in numeric if len(set(table.sample(at))) > 1] or numeric
+    others = [at for at in varied if not table.is_counter(at)] or varied
+    named = [at for pattern in headers.VALUE for at in table.named(pattern) if at in others]
+    return list(dict.fromkeys(named + others)), bool(named) or len(others) == 1
 
 
 def _numbers(table: Table, column: int) -> np.ndarray:

@@ -50,7 +50,9 @@ class Table:
 
     def is_counter(self, column: int) -> bool:
         """Whether a column only numbers the rows: named so, or rising or falling by one."""
-        first = [int(cell) if cell.isdecimal() else 0 for cell in self.rows[:SAMPLE_ROWS, column]]
+        first = [
+            int(cell[-15:]) if cell.isdecimal() else 0 for cell in self.rows[:SAMPLE_ROWS, column]
+        ]
         return means(self.names[column], ID) or set(np.diff(first)) in ({1}, {-1})
 
     def cells(self, column: int) -> list[str]:

@@ -4,6 +4,7 @@ import codecs
 import math
 import re
 import unicodedata
+from typing import Any
 
 from ..messages import N_, listing
 from .account import Account
@@ -25,9 +26,8 @@ def decode(source: Source, account: Account | None = None) -> str:
     with account.refusing(N_("The encoding set for {name} is unknown. Try utf-8 or cp949.")):
         given = source.encoding and codecs.lookup(source.encoding).name.removesuffix("-sig")
     encodings = [given] if given else ENCODINGS
-    # Likeliest first. But valid UTF-8 is UTF-8, however odd a few signs make it look.
     matches = from_bytes(source.content, cp_isolation=encodings, threshold=math.inf)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    match = min(matches, key=_unlikeliness, default=None)
     if match is None or "\0" in (text := str(match)):
         raise account.fault(NOT_TEXT, encodings=listing(encodings))
     if not text or text.isspace():
@@ -35,6 +35,12 @@ def decode(source: Source, account: Account | None = None) -> str:
     encoding = next(filter(match.could_be_from_charset.__contains__, encodings), match.encoding)
     account.note("encoding", [encoding] if encoding != "utf_8" else [])
     return tidy(text)
+
+
+def _unlikeliness(match: Any) -> tuple[bool, float, float, bool]:
+    """Valid UTF-8 is UTF-8 however odd it looks, and a lone £ or € is no sign of Japanese."""
+    is_rare = not set(ENCODINGS[:4]) & set(match.could_be_from_charset)
+    return match.encoding != "utf_8", round(match.chaos, 2), -round(match.coherence, 1), is_rare
 
 
 def tidy(text: str) -> str:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from itertools import compress
+from functools import partial
+from itertools import compress, dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -95,20 +96,21 @@ def read_pairs(source: Source, columns: str | None = None) -> Texts:
     """Texts and what each should be turned into."""
     table = _table(*unpack(source), columns)
     named = table.named(headers.SOURCE)[:1] + table.named(headers.TARGET)[:1]
+    varied = list(dropwhile(partial(_has_classes, table), _lengths(table)))
     counter = next(filter(table.is_counter, table.names), None)
     uncounted = [column for column in table.names if column != counter]
-    guesses = [named, list(_lengths(table)), uncounted, list(table.names)]
+    guesses = [named, varied, uncounted, list(table.names)]
     guess = next((guess[:2] for guess in guesses if len(guess) > 1), [])
     return _complete_rows(
         table, *map(table.cells, _settle(table, columns, guess, True, 2, WHICH_PAIR))
     )
 
 
-def read_lines(source: Source, columns: str | None = None) -> Texts:
+def read_lines(source: Source, columns: str | None = None, of_names: bool = False) -> Texts:
     """The lines of a plain text, empty ones too, or the cells in one column of a table."""
     source, account = unpack(source)
     if _is_table(source, columns):
-        return _column(source, account, columns)
+        return _column(source, account, columns, of_names)
     text = _prose(source, account)
     check_size(account, text.count("\n"))
     lines = list(map(str.rstrip, text.split("\n")))
@@ -142,9 +144,10 @@ def _prose(source: Source, account: Account) -> str:
     return SUBTITLE_MARKUP.sub("", text) if re.search(CUE, text[:2000], re.MULTILINE) else text
 
 
-def _column(source: Source, account: Account, columns: str | None) -> Texts:
+def _column(source: Source, account: Account, columns: str | None, of_names: bool = False) -> Texts:
     table = _table(source, account, columns)
-    guess = _text_columns(table)
+    names = [at for at in table.named(headers.NAME) if of_names and at in _lengths(table)]
+    guess = names[:1] or _text_columns(table)
     (column,) = _settle(table, columns, guess[:1], len(guess) == 1, 1, WHICH_TEXT)
     return _complete_rows(table, table.cells(column))
 
@@ -200,7 +203,7 @@ def _labels(table: Table, column: int) -> list[str]:
 def _lengths(table: Table) -> dict[int, float]:
     """How much text each column of words has. Repeats count once; ids and links do not count."""
     figures = table.holding(
-        lambda x: headers.is_figure(x) or re.fullmatch(r"\w+://\S+|[\da-f-]{16,}", x)
+        lambda x: headers.is_figure(x) or re.fullmatch(r"\w+://\S+|(?a:[\w:-]*\d[\w:-]*)", x)
     )
     lengths = {at: sum(map(len, set(table.sample(at)))) for at in table.names if at not in figures}
     return {column: length for column, length in lengths.items() if length}
@@ -218,13 +221,18 @@ def _text_and_label(table: Table) -> tuple[list[int], bool]:
     """The best guess, and whether it is a sure one."""
     text = _text_columns(table)
     others = [at for at in table.names if at != text[0] and at not in table.named(headers.ID)]
-    kinds = {at: len(set(map(str.casefold, table.sample(at)))) for at in others}
     filled = [at for at in others if table.rows[:, at].astype(bool).mean() > 0.5]
-    classes = [at for at in filled if 2 <= kinds[at] <= len(table.sample(at)) / 2]
+    classes = [at for at in filled if _has_classes(table, at)]
     named = [at for at in others if at in table.named(headers.LABEL)]
-    rated = [at for at in classes if at in table.named(headers.RATING)]
+    polar = table.holding(re.compile(headers.POLARITY).fullmatch)
+    rated = [at for at in classes if at in (polar or table.named(headers.RATING))]
     label = [at for at in named if at in classes][:1] or named or rated or classes or others
     return text[:1] + label[:1], len(label) == 1 and len(set(text) - set(label)) == 1
+
+
+def _has_classes(table: Table, column: int) -> bool:
+    sample = table.sample(column)
+    return 2 <= len(set(map(str.casefold, sample))) <= len(sample) / 2
 
 
 def _is_tagged(table: Table, column: int) -> bool:
