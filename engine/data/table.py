@@ -40,9 +40,10 @@ class Table:
         places = np.random.default_rng(0).choice(len(self.rows), min(len(self.rows), 200), False)
         return [cell for cell in self.rows[places, column] if not is_missing(cell)]
 
-    def holding(self, test: Callable[[str], object]) -> list[int]:
+    def holding(self, test: Callable[[str], object], among: list[int] | None = None) -> list[int]:
         """The columns in which most cells pass a test."""
-        passed = {at: [bool(test(cell)) for cell in self.sample(at)] for at in self.names}
+        columns = self.names if among is None else among
+        passed = {at: [bool(test(cell)) for cell in self.sample(at)[:40]] for at in columns}
         return [column for column, each in passed.items() if 2 * sum(each) > len(each)]
 
     def named(self, pattern: str) -> list[int]:

@@ -79,11 +79,13 @@ def parts_of_time(table: Table, times: list[int]) -> list[int]:
     def unlikeliness(column: int) -> tuple[bool, bool]:
         return len(set(table.sample(column))) < 2, column not in table.named(headers.DATE)
 
-    clock = [column for column in table.holding(CLOCK_ALONE.match) if column in times][:1]
+    clock = table.holding(CLOCK_ALONE.match, times)[:1]
     hour = [column for column in named(headers.HOUR) if len(table.rows[0, column]) < 5]
     year, month = named(headers.YEAR), named(headers.MONTH) or named(headers.QUARTER)
-    whole = table.holding(lambda cell: len(cell) > 4 and is_date(cell) and not cell.isalpha())
-    dates = [column for column in times if column in whole and column not in clock + year]
+    whole = table.holding(
+        lambda cell: len(cell) > 4 and is_date(cell) and not cell.isalpha(), times
+    )
+    dates = [column for column in whole if column not in clock + year]
     day = [
         column for column in named(headers.DAY) or named(headers.DATE) if column not in clock + hour
     ]
