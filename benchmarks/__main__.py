@@ -15,13 +15,14 @@ SUITES = (
     "presets",
     "real_data",
     "korean",
+    "series",
     "commands",
     "page",
     "load",
     "recipes",
     "memory",
 )
-NEED_THE_FOLDER = ("word2vec", "real_data", "korean")
+NEED_THE_FOLDER = ("word2vec", "real_data", "korean", "series")
 GOAL = 2  # times the speed of PyTorch or gensim
 SHOWN = 20
 

@@ -4,9 +4,10 @@ import signal
 import sys
 from typing import Any
 
-from gatelab.engine.messages import N_, _
+from gatelab.engine.messages import N_, _, format_number
 from gatelab.engine.recurrent.reading import Reading
 from gatelab.engine.run import Run
+from gatelab.engine.tasks.outlook import Outlook
 from gatelab.engine.verdict import format_score, judge
 
 TITLES = {
@@ -47,6 +48,18 @@ def describe(run: Run) -> str:
 def show_presets(presets: list[dict[str, Any]]) -> None:
     for preset in presets:
         print(f"{preset['name']:<15}{preset['about']}")
+
+
+def show_outlook(outlook: Outlook) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    names = _("forecast"), _("low"), _("high")
+    table = Table(_("time"), *(Column(name, justify="right") for name in names), box=None)
+    for time, *numbers in zip(outlook.times, outlook.values, outlook.low, outlook.high):
+        table.add_row(time, *map(format_number, numbers))
+    Console(file=sys.stdout, markup=False, highlight=False, emoji=False).print(table)
+    print(*outlook.notes)
 
 
 def show_reading(reading: Reading, unit: int) -> None:

@@ -178,5 +178,8 @@ class Learner(ABC):
     def state_dict(self) -> dict[str, Array]:
         raise GatelabError(_("This run has word vectors, but no gates."))
 
+    def forecast(self, horizon: int | None = None, snapshot: Array | None = None) -> Any:
+        raise GatelabError(_("Only a run of the forecast preset can forecast."))
+
     def vectors(self, snapshot: Array | None = None) -> Any:
         raise GatelabError(_("This is a recurrent run: it has gates, but no word vectors."))

@@ -126,7 +126,8 @@ class Run:
             self.history[-1] = self._tested(self.history[-1], self._evaluate())
 
     def summary(self) -> dict[str, Any]:
-        return self.results() | {"baselines": self.baselines()}
+        ahead = {"forecast": self.forecast().as_json()} if self.preset.uses("horizon") else {}
+        return self.results() | {"baselines": self.baselines()} | ahead
 
     def baselines(self) -> dict[str, float]:
         """What simpler methods score on the held-out rows. The classical ones may take seconds."""
@@ -169,6 +170,10 @@ class Run:
     def trace(self, given: Any, force: Any = None) -> Any:
         """The first layer's gates and states, each timesteps x units."""
         return self.inspect(given, force).layers[0]
+
+    def forecast(self, horizon: int | None = None) -> Any:
+        """An `Outlook`: the values after the end of the series; by default, as many as was set."""
+        return self.learner.forecast(horizon)
 
     @property
     def vectors(self) -> Any:

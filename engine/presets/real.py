@@ -5,7 +5,7 @@ from ..tasks.characters import Names, RunningText
 from ..tasks.classification import Classification
 from ..tasks.forecast import Forecast
 from ..tasks.pairs import Pairs
-from .models import RECURRENT
+from .models import FORECASTER, RECURRENT
 from .preset import Preset
 
 PRESETS = [
@@ -56,7 +56,7 @@ PRESETS = [
         N_("Forecast a series"),
         N_("Predict the next value. The forecast has to beat simply repeating the last one."),
         Forecast,
-        RECURRENT,
-        {"corpus": "sunspots", "hidden": 16, "length": 14},
+        FORECASTER,
+        {"corpus": "sunspots", "hidden": 16, "lr": 0.004},
     ),
 ]

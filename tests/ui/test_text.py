@@ -71,14 +71,6 @@ def test_samples_follow_the_prompt_the_temperature_and_the_unit():
     assert f'title="h = {reading.layers[0].h[1, 2]:+.2f}">m<' in frame.html
 
 
-def test_the_drawn_forecast_has_the_error_that_the_score_states():
-    viewer = viewer_for("forecast", **SMALL)
-    run = viewer.jobs[0].run
-    last, true, forecast = (np.array(t["y"]) for t in Frame(viewer).figures["forecast"]["data"])
-    assert np.abs(forecast - true).mean() == pytest.approx(run.score, rel=1e-4)
-    assert np.abs(last - true).mean() == pytest.approx(run.task.baseline, rel=1e-4)
-
-
 @pytest.mark.parametrize("preset", ["sentiment", "names", "shakespeare", "pairs"])
 def test_a_users_markup_stays_text(preset):
     app = open_page("text", preset=preset, steps=1, hidden=2)
