@@ -63,7 +63,7 @@ def outlook_chart(values: Array, times: Sequence[str], outlook: Outlook) -> Figu
     low, high = (np.append(values[-1], edge) for edge in (outlook.low, outlook.high))
     name = _("{share:.0%} band", share=BAND)
     tint: dict[str, Any] = {"fill": "tonexty", "fillcolor": faded(BLUE, 0.2)}
-    names = {place: times[place] for place in past.tolist()} | dict(zip(ahead, outlook.times))
+    names = {place: times[place] for place in past.tolist()} | dict(enumerate(outlook.times, end))
     return figure(
         [
             line(joined, low, name, BLUE, 0, showlegend=False),
