@@ -81,8 +81,7 @@ def _choose(table: Table, items: list[str]) -> tuple[list[int], list[int]]:
     account, numeric = table.account, table.holding(is_number)
     unordered = bool(items) and items[0].strip() == NO_TIME and table.find(NO_TIME) is None
     chosen = table.chosen(items[unordered:])
-    first = chosen[0] if chosen[1:] else min(table.names)
-    times = time_columns(table, numeric, first, bool(chosen[1:]) or len(table.names) == 2)
+    times = time_columns(table, numeric, chosen)
     given = []
     while chosen[1:] and not unordered and (chosen[0] in times or chosen[0] not in numeric):
         given.append(chosen.pop(0))
@@ -105,7 +104,7 @@ def _value_columns(table: Table, numeric: list[int]) -> tuple[list[int], bool]:
     """The columns that could be forecast, likeliest first, and whether that one is plain."""
     varied = [at for at in numeric if len(set(table.sample(at))) > 1] or numeric
     others = [at for at in varied if not table.is_counter(at)] or varied
-    named = [at for pattern in headers.VALUE for at in table.named(pattern) if at in others]
+    named = [at for pattern in headers.VALUE for at in table.named(pattern, others)]
     return list(dict.fromkeys(named + others)), bool(named) or len(others) == 1
 
 

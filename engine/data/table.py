@@ -1,7 +1,7 @@
 """The one table reader: finds the header, the rows and the columns in a grid of cells."""
 
 import csv
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,8 +46,9 @@ class Table:
         passed = {at: [bool(test(cell)) for cell in self.sample(at)[:40]] for at in columns}
         return [column for column, each in passed.items() if 2 * sum(each) > len(each)]
 
-    def named(self, pattern: str) -> list[int]:
-        return [column for column, name in self.names.items() if means(name, pattern)]
+    def named(self, pattern: str, among: list[int] | None = None) -> list[int]:
+        columns = self.names if among is None else among
+        return [column for column in columns if means(self.names[column], pattern)]
 
     def is_counter(self, column: int) -> bool:
         """Whether a column only numbers the rows: named so, or rising or falling by one."""
@@ -88,34 +89,52 @@ def read_table(grid: Grid, account: Account, columns: str | None = None) -> Tabl
     cells = np.frompyfunc(str.strip, 1, 1)(grid.cells)
     numbers = np.flatnonzero(cells.astype(bool).any(axis=1)) + 1
     rows = cells[numbers - 1]
-    top = rows[: 10 * SAMPLE_ROWS].tolist()
-    is_known = grid.has_header or not top
-    start, has_header = (0, bool(top)) if is_known else find_header(top, numbers.tolist())
-    if not has_header and top[1:] and not is_figure(first := max(top[start], key=len)):
-        below = [row[top[start].index(first)] for row in top[start + 1 :]]
-        is_chosen = {name.strip() for name in (columns or "").split(",")} & set(top[start])
-        has_header = any(map(str.isalpha, is_chosen)) or heads_list(first, below, account.file)
-        account.note("headless", [first] if not has_header and first.isalpha() else [])
+    start, has_header = 0, True
+    if len(rows) and not grid.has_header:
+        top = rows[: 10 * SAMPLE_ROWS].tolist()
+        start, has_header = find_header(top, numbers.tolist())
+        has_header = has_header or _has_header_of_words(top[start:], columns, account)
     body = _body(rows, numbers, start + has_header)
-    account.note("title", [*numbers[:start], *numbers[start + has_header : body.start]])
-    account.note("footer", numbers[body.stop :].tolist())
     if body.start >= body.stop:
         raise account.fault(N_("{name} has no rows of data. Add some."))
+    account.note("title", [*numbers[:start], *numbers[start + has_header : body.start]])
+    account.note("footer", numbers[body.stop :].tolist())
 
-    width = rows.shape[1]
-    if grid.widths is not None:
-        widths = grid.widths[numbers - 1]
-        width = widths[start] if has_header else np.bincount(widths[body]).argmax()
-        for at in np.flatnonzero(rows[body, width:].astype(bool).any(axis=1))[:1] + body.start:
-            raise account.fault(LONG_ROW, row=numbers[at], found=widths[at], width=width)
-    names: dict[int, str] = {}
-    for at in np.flatnonzero(rows[body].astype(bool).any(axis=0)).tolist():
-        name = " ".join(rows[start, at].split() * has_header) or str(at + 1)
-        names[at] = f"{name} ({at + 1})" if name in names.values() else name
+    names = _names(rows[start] if has_header else [""] * rows.shape[1], rows[body])
+    table = Table(names, rows[body], numbers[body], grid, account)
+    _refuse_spill(table, numbers[start] if has_header else None)
     account.offered = list(names.values())
-    first_rows = rows[body][:PREVIEW_ROWS, list(names)]
-    account.first_rows = [[shorten(cell) for cell in row] for row in first_rows]
-    return Table(names, rows[body], numbers[body], grid, account)
+    account.first_rows = [list(map(shorten, row)) for row in table.rows[:PREVIEW_ROWS, list(names)]]
+    return table
+
+
+def _has_header_of_words(rows: list[list[str]], columns: str | None, account: Account) -> bool:
+    """Above other words, a header is hard to tell. Where nothing does, the account says so."""
+    first = max(rows[0], key=len)
+    below = [row[rows[0].index(first)] for row in rows[1:]]
+    wanted = {name.strip() for name in (columns or "").split(",")}.intersection(rows[0])
+    if any(map(str.isalpha, wanted)) or heads_list(first, below, account.file):
+        return True
+    account.note("headless", [first] if first.isalpha() else [])
+    return False
+
+
+def _names(header: Sequence[str], rows: np.ndarray) -> dict[int, str]:
+    names: dict[int, str] = {}
+    for at in np.flatnonzero(rows.astype(bool).any(axis=0)).tolist():
+        name = " ".join(header[at].split()) or str(at + 1)
+        names[at] = f"{name} ({at + 1})" if name in names.values() else name
+    return names
+
+
+def _refuse_spill(table: Table, header_row: int | None) -> None:
+    """A row wider than the header, or than most rows, has a separator inside a cell."""
+    if (widths := table.grid.widths) is None:
+        return
+    usual = np.bincount(widths[table.row_numbers - 1]).argmax()
+    width = widths[header_row - 1] if header_row else usual
+    if len(spilt := table.row_numbers[table.rows[:, width:].astype(bool).any(axis=1)]):
+        raise table.account.fault(LONG_ROW, row=spilt[0], found=widths[spilt[0] - 1], width=width)
 
 
 def _body(rows: np.ndarray, numbers: np.ndarray, start: int) -> slice:

@@ -70,15 +70,15 @@ class Texts(NamedTuple):
 
 
 def read_labelled(source: Source, columns: str | None = None, like: Account | None = None) -> Texts:
-    """Texts and their labels. A file with the same columns as another is read `like` that one."""
+    """Texts and their labels. An unclear file is read `like` another with the same columns."""
     table = _table(*unpack(source), columns)
     account = table.account
-    guess = _text_and_label(table)
-    if not columns and _is_tagged(table, guess[0][0]):
+    guess, sure = _text_and_label(table)
+    if not columns and _is_tagged(table, guess[0]):
         raise account.fault(IS_TAGGED)
-    if like and like.offered == account.offered and not (guess[1] and "1" in like.offered):
-        guess = table.chosen(like.columns), True
-    text, label = _settle(table, columns, *guess, count=2, question=WHICH_LABELLED)
+    if like and like.offered == account.offered and not sure:
+        guess, sure = table.chosen(like.columns), True
+    text, label = _settle(table, columns, guess, sure, 2, WHICH_LABELLED)
     found = _complete_rows(table, table.cells(text), _labels(table, label))
     if any(text.startswith("__label__") for text in found.texts[:1000]):
         raise account.fault(TWO_LABELS)
@@ -101,9 +101,8 @@ def read_pairs(source: Source, columns: str | None = None) -> Texts:
     uncounted = [column for column in table.names if column != counter]
     guesses = [named, varied, uncounted, list(table.names)]
     guess = next((guess[:2] for guess in guesses if len(guess) > 1), [])
-    return _complete_rows(
-        table, *map(table.cells, _settle(table, columns, guess, True, 2, WHICH_PAIR))
-    )
+    first, second = _settle(table, columns, guess, True, 2, WHICH_PAIR)
+    return _complete_rows(table, table.cells(first), table.cells(second))
 
 
 def read_lines(source: Source, columns: str | None = None, of_names: bool = False) -> Texts:
@@ -146,7 +145,7 @@ def _prose(source: Source, account: Account) -> str:
 
 def _column(source: Source, account: Account, columns: str | None, of_names: bool = False) -> Texts:
     table = _table(source, account, columns)
-    names = [at for at in table.named(headers.NAME) if of_names and at in _lengths(table)]
+    names = table.named(headers.NAME, list(_lengths(table))) if of_names else []
     guess = names[:1] or _text_columns(table)
     (column,) = _settle(table, columns, guess[:1], len(guess) == 1, 1, WHICH_TEXT)
     return _complete_rows(table, table.cells(column))
@@ -163,9 +162,8 @@ def _settle(
     if not fits or not (columns or sure):
         raise account.fault(question, asks=True)
     rivals = [at for at in table.names if at not in chosen and not table.is_counter(at)]
-    account.note(
-        "guessed", account.columns if rivals and not (columns or account.is_shipped) else []
-    )
+    if rivals and not (columns or account.is_shipped):
+        account.note("guessed", account.columns)
     return chosen
 
 
@@ -174,9 +172,8 @@ def _complete_rows(table: Table, texts: list[str], answers: list[str] | None = N
     complete = list(map(all, zip(texts, answers or texts)))
     if not any(complete):
         raise account.fault(NO_ROW, asks=True, columns=listing(account.columns))
-    found = Texts(texts, answers or [], table.row_numbers.tolist(), account).where(
-        complete, "empty"
-    )
+    found = Texts(texts, answers or [], table.row_numbers.tolist(), account)
+    found = found.where(complete, "empty")
     account.keep(*filter(None, (found.texts, found.answers)))
     return found
 
@@ -214,19 +211,19 @@ def _text_columns(table: Table) -> list[int]:
     lengths = _lengths(table)
     ranked = sorted(lengths, key=lambda column: -lengths[column]) or list(table.names)
     longest = [at for at in ranked if 2 * lengths.get(at, 1) > lengths.get(ranked[0], 1)]
-    return [at for at in longest if at in table.named(headers.TEXT)][:1] or longest
+    return table.named(headers.TEXT, longest)[:1] or longest
 
 
 def _text_and_label(table: Table) -> tuple[list[int], bool]:
     """The best guess, and whether it is a sure one."""
     text = _text_columns(table)
-    others = [at for at in table.names if at != text[0] and at not in table.named(headers.ID)]
+    others = [at for at in table.names if at != text[0] and not table.named(headers.ID, [at])]
     filled = [at for at in others if table.rows[:, at].astype(bool).mean() > 0.5]
     classes = [at for at in filled if _has_classes(table, at)]
-    named = [at for at in others if at in table.named(headers.LABEL)]
-    polar = table.holding(re.compile(headers.POLARITY).fullmatch)
-    rated = [at for at in classes if at in (polar or table.named(headers.RATING))]
-    label = [at for at in named if at in classes][:1] or named or rated or classes or others
+    named = table.named(headers.LABEL, others)
+    polar = table.holding(re.compile(headers.POLARITY).fullmatch, classes)
+    rated = table.named(headers.RATING, classes)
+    label = table.named(headers.LABEL, classes)[:1] or named or polar or rated or classes or others
     return text[:1] + label[:1], len(label) == 1 and len(set(text) - set(label)) == 1
 
 

@@ -39,23 +39,29 @@ def upright(grid: Grid, columns: str | None, account: Account) -> Grid:
     label = max(labels.T, key=lambda cells: len(set(cells)), default=[""] * len(labels))
     if 2 * sum(map(is_date, label)) > len(label) and not any(map(YEAR_INSIDE.search, names)):
         times = [f"{year} {month}" for year in label for month in cells[0]]  # or day and hour
-        rows = [("time", "value"), *(row for row in zip(times, cells[1:].ravel()) if row[1])]
+        rows = [["time", "value"], *([*row] for row in zip(times, cells[1:].ravel()) if row[1])]
     else:
-        rows = [("time", *label), *cells.T]
+        rows = [["time", *label], *cells.T]
     return Grid(np.array(rows, object), separator=grid.separator, has_header=True)
 
 
-def time_columns(table: Table, numeric: list[int], first: int, may_be_uneven: bool) -> list[int]:
-    """Those that look or are named like times. Failing that, `first` if it counts the rows."""
+def time_columns(table: Table, numeric: list[int], chosen: list[int]) -> list[int]:
+    """Those that look or are named like times. Failing that, a first column that runs one way."""
     dated = [at for at in table.holding(is_date) if at not in numeric or _are_dates(table, at)]
-    if found := dated + table.named(f"{headers.TIME}|{headers.MINUTE}"):
-        return list(dict.fromkeys(found))
-    if found := [at for at in table.holding(YEAR_INSIDE.search) if at not in numeric]:
-        return found  # if they cannot be read, the user is told
+    found = dated + table.named(f"{headers.TIME}|{headers.MINUTE}")
+    # Any text with a year in it: if it cannot be read, the user is told.
+    found = found or [at for at in table.holding(YEAR_INSIDE.search) if at not in numeric]
+    first = chosen[0] if chosen[1:] else min(table.names)
     numbers, gaps = _spacing(table, first)
-    is_whole_run = may_be_uneven and runs_one_way(numbers) and not (numbers % 1).any()
-    counts = len(gaps) + 1 == len(numbers) > 2 and (np.ptp(gaps) == 0 or is_whole_run)
-    return [first] if first in numeric and counts else []
+    if first in numeric and len(gaps) > 1:
+        all_differ = len(gaps) + 1 == len(numbers)
+        is_even = all_differ and np.ptp(gaps) == 0
+        is_whole_pair = len(table.names) == 2 and all_differ and not (numbers % 1).any()
+        if not found and (is_even or (runs_one_way(numbers) and (chosen[1:] or is_whole_pair))):
+            return [first]
+        if chosen[1:] and table.is_counter(first) and (numbers.min() <= 1 or not is_even):
+            found.append(first)
+    return list(dict.fromkeys(found))
 
 
 def _spacing(table: Table, column: int) -> tuple[np.ndarray, np.ndarray]:
@@ -74,7 +80,7 @@ def parts_of_time(table: Table, times: list[int]) -> list[int]:
     """A date, or a year, a month and a day; then the time of day, if dates repeat."""
 
     def named(pattern: str) -> list[int]:
-        return [column for column in table.named(pattern) if column in times][:1]
+        return table.named(pattern, times)[:1]
 
     def unlikeliness(column: int) -> tuple[bool, bool]:
         return len(set(table.sample(column))) < 2, column not in table.named(headers.DATE)

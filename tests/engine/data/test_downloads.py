@@ -45,6 +45,17 @@ def test_further_columns_follow_the_order_of_time():
     np.testing.assert_array_equal([found.values, found.inputs["b"]], [[9, 5], [np.nan, 7]])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "t,y\n0.9,7\n0.35,9\n0.1,5\n",
+        "t,date,y\n3,2021-01-03,7\n2,2021-01-02,9\n1,2021-01-01,5\n",
+    ],
+)
+def test_a_first_chosen_column_that_runs_one_way_is_the_time(text):
+    assert read_series(file(text), "t,y").values.tolist() == [5, 9, 7]
+
+
 def test_series_told_apart_by_two_columns_are_picked_one_column_at_a_time():
     keys = [(day, shop, item) for day in range(10, 25) for shop in (1, 2) for item in (1, 2, 3)]
     rows = [
