@@ -9,17 +9,19 @@ from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.heading import heading
 from gatelab.ui.panels.probes import unit_ranking
 from gatelab.ui.panels.progress import progress
-from gatelab.ui.panels.sum_threshold import as_csv, dataset, inspected_sample
+from gatelab.ui.panels.sum_threshold import as_csv, belt_remark, dataset, sample_tabs
 from gatelab.ui.sidebar import TRAINING, Sidebar
 
 
 def board(scene: Scene) -> Html:
     views = {
-        "belt": (_("Gates and belt"), inspected_sample),
+        **sample_tabs(scene),
         "data": (_("Dataset"), dataset),
         "units": (_("Find the unit"), unit_ranking),
     }
-    return join(heading(scene), tabs(scene, views), progress(scene, folds=False))
+    return join(
+        heading(scene), tabs(scene, views), progress(scene, belt_remark(scene), folds=False)
+    )
 
 
 sidebar = Sidebar("train")

@@ -14,7 +14,7 @@ from ..networks.shapes import Reader
 from .learner import RecurrentLearner
 from .reading import NO_LABELS, single
 
-PATH_POINTS = 64
+MOST_AT_ONCE = 1_000_000  # units x timesteps x sentences in one pass
 RANKED_STEPS = 1000  # of held-out sequences, behind each correlation
 
 
@@ -67,22 +67,24 @@ def answers_so_far(network: Reader, x: Array, forces: Sequence[Force] = ()) -> A
     return (outputs if network.plan.numeric else softmax(outputs)).T
 
 
-def influence(network: Reader, x: Array, step: int, label: int, forces: Sequence[Force]) -> Array:
-    """Each input's share, T x D, in moving a label's log-odds at `step` from those of all 0s.
+def influence(
+    network: Reader, x: Array, step: int, label: int, forces: Sequence[Force], places: Sequence[int]
+) -> Array:
+    """How much the word at each place raises a label's log-odds at `step`, all counted from 0.
 
-    A saturated gate has no gradient however much its input mattered, so the gradient is averaged
-    along the straight path from the blank input to x (Sundararajan, Taly and Yan, 2017).
+    The word is swapped for every other one in turn, and compared with their average. A gradient
+    would not do: a saturated gate has none, however much its input mattered.
     """
-    numbers = network.entry.forward(x[:, None]) if network.entry else x[..., None]
-    change = numbers.astype(network.dtype)
-    path = change * ((np.arange(PATH_POINTS) + 0.5) / PATH_POINTS)
-    done = network.forward(Batch(path, None, NO_LABELS), forces)
-    d_outputs = np.zeros_like(done.outputs)
-    chosen = (step,) if done.outputs.ndim == 3 else ()
-    rivals = done.outputs[chosen].copy()
-    rivals[label] = -np.inf
-    d_outputs[chosen] = -softmax(rivals)
-    d_outputs[(*chosen, label)] = 1
-    dx = network.back_to_input(done, d_outputs)
-    assert dx is not None
-    return dx.mean(axis=2) * change[..., 0]
+    words = np.arange(network.plan.inputs)
+    swaps = [(place, word) for place in places for word in words[words != x[place]]]
+    sentences = np.repeat(x[:, None], len(swaps) + 1, axis=1)  # the last stays as it is
+    for k, (place, word) in enumerate(swaps):
+        sentences[place, k] = word
+    batches = 1 + sentences.size * network.stack.width // MOST_AT_ONCE
+    outputs = [
+        network.forward(Batch(part, None, NO_LABELS), forces).outputs[step]
+        for part in np.array_split(sentences, min(batches, len(swaps)), axis=1)
+    ]
+    logits = np.concatenate(outputs, axis=1)
+    odds = logits[label] - np.logaddexp.reduce(np.delete(logits, label, axis=0), axis=0)
+    return odds[-1] - odds[:-1].reshape(len(places), -1).mean(axis=1)

@@ -235,6 +235,12 @@ def _write(
     return Reading(x, task.tokens(x), encoder, text, answers, None, written, decoder)
 
 
+def layers_of(network: Any, done: Pass) -> list[LayerTrace]:
+    """Every layer and direction of a pass: any encoder's first."""
+    encoder = _layers(network.encoder, done.encoded) if done.encoded else []
+    return encoder + _layers(network.stack, done.unrolled)
+
+
 def _layers(stack: Stack, unrolled: Unrolled) -> list[LayerTrace]:
     return [
         LayerTrace(k + 1, *parts)

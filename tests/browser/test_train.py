@@ -4,7 +4,6 @@ import csv
 import json
 
 import numpy as np
-import pytest
 
 from gatelab import engine
 
@@ -13,13 +12,6 @@ SHORT = "?preset=sum-threshold&steps=400"
 
 def curve(tab, chart, name):
     return next(trace for trace in tab.figure(chart)["data"] if trace.get("name") == name)
-
-
-def click_at(tab, chart, x, y):
-    """At shares of the chart's width and height."""
-    box = tab.page.locator(f"[data-chart={chart}]").bounding_box()
-    tab.page.mouse.click(box["x"] + x * box["width"], box["y"] + y * box["height"])
-    return tab.settle()
 
 
 def download(tab, label):
@@ -37,7 +29,7 @@ def test_a_newcomer_presses_train_and_sees_the_engines_own_numbers(new_tab, app)
     assert curve(tab, "loss", "held out")["y"] == [r.held_out_loss for r in run.history]
     assert f"{run.score:.1%}" in tab.text()
     assert "Learnt" in tab.text()
-    assert "centred running sum" in tab.text()
+    assert "The load of unit" in tab.text()
     assert all(url.startswith((app.url, "blob:", "data:")) for url in tab.requests)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 1366
 
@@ -79,31 +71,6 @@ def test_pause_holds_and_rewind_moves_every_chart(new_tab):
     assert tab.settle().step() == 3
     assert curve(tab, "score", "accuracy")["x"] == [0, 1, 2, 3]
     assert tab.figure("belt") != belt
-
-
-def test_clicks_pick_the_step_and_the_unit_and_edits_reach_the_model(new_tab):
-    tab = new_tab(SHORT).train()
-    click_at(tab, "gates", 0.37, 0.195)
-    assert tab.page.get_by_label("Unit", exact=True).input_value() == "4"
-    assert "Step 2:" in click_at(tab, "belt", 0.42, 0.3).text()
-    tab.page.get_by_label("step 1, feature 1").fill("3")
-    tab.settle()
-    boxes = tab.page.locator(".grid input").all()
-    x = np.reshape([float(box.input_value()) for box in boxes], (5, 3))
-    c = engine.train("sum-threshold", steps=400).trace(x).c[:, 3]
-    assert x[0, 0] == 3
-    assert tab.figure("belt")["data"][2]["y"] == pytest.approx(c, abs=1e-5)
-    assert tab.step() == 400
-    tab.button("A mistake").click()
-    assert "Wrong." in tab.settle().text()
-
-
-def test_the_belt_plays_step_by_step(new_tab):
-    tab = new_tab(SHORT)
-    tab.button("Run the belt").click()
-    tab.page.get_by_text("Step 2:").wait_for()
-    assert len(tab.figure("belt")["data"][2]["y"]) < 5
-    tab.page.get_by_text("Step 5:").wait_for()
 
 
 def test_a_change_starts_a_fresh_run_with_the_last_run_and_a_bad_one_keeps_the_run(new_tab):

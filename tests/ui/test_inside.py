@@ -1,5 +1,7 @@
 """What the cell's panels say is what the engine computed."""
 
+import html
+import json
 import math
 import re
 
@@ -10,7 +12,7 @@ from networks import LeakyLSTM
 from gatelab import engine
 from gatelab.engine.cells import CELLS
 from gatelab.engine.recurrent.analysis import answers_so_far, influence, mistakes, rank_units
-from gatelab.ui.charts.belt import flow_of
+from gatelab.ui.charts.loads import flow_of
 from gatelab.ui.panels.cell import stages_of
 from gatelab.ui.panels.equations import step_numbers
 from support.boards import Frame, viewer_for
@@ -21,6 +23,15 @@ SENTENCE = "I like apples and then later I hate durian today"
 @pytest.fixture(scope="module")
 def durian():
     return viewer_for("durian")
+
+
+def pressed(frame, label):
+    """The view that the first button with such a label sets."""
+    return json.loads(html.unescape(re.search(f'data-set="([^"]*)"[^>]*>{label}', frame.html)[1]))
+
+
+def probabilities(text):
+    return map(int, re.search(r"probability of “durian” from (\d+)% to (\d+)%", text).groups())
 
 
 @pytest.mark.parametrize("cell", CELLS)
@@ -50,17 +61,46 @@ def test_the_belt_splits_each_step_into_what_is_dropped_and_what_is_written():
 
 
 def test_a_forced_gate_shows_the_answer_before_and_after(durian):
-    text = Frame(durian, forces="f=1@9,i=0@9").text
-    before, after = re.search(r"P\(durian\): (\S+) → ([\d.]{4})", text).groups()
-    assert float(before) > 0.9 > 0.1 > float(after)
-    assert "f = 1.00 (forced)" in text
+    text = Frame(durian, forces="f=1@9,i=0@9", open=True).text
+    before, after = probabilities(text)
+    assert before > 90 > 10 > after
+    assert "f1.00forget gate = (forced)" in text
 
 
-def test_an_unknown_word_is_named_with_those_that_are_known(durian):
-    frame = Frame(durian, input="I like <b>mango</b>")
+def test_a_force_made_again_wins_over_one_made_in_between(durian):
+    view = {"forces": "f=1@9,f=0", "gate": "f", "value": 1}
+    again = Frame(durian, **pressed(Frame(durian, open=True, **view), "Force<"))
+    assert "keeps 100% of it" in again.text
+    # A force at every timestep leaves no button for those that it overrules.
+    assert "f = 1, timestep 9" not in Frame(durian, forces="f=1@9,f=0").text
+
+
+@pytest.mark.parametrize("cell", ["lstm", "gru"])
+def test_the_ready_made_force_on_because_changes_the_answer(cell):
+    viewer = viewer_for("because", cell=cell)
+    before, after = probabilities(Frame(viewer, **pressed(Frame(viewer), "Force . = ")).text)
+    assert before - after > 20
+
+
+def test_the_counter_draws_the_count_that_it_says_to_compare_with():
+    belt = Frame(viewer_for("counter"), input="up up down down down").figures["belt"]
+    words = next(trace["text"] for trace in belt["data"] if trace["mode"] == "text")
+    assert words[-5:] == ["1", "2", "1", "0", "−1"]
+    marks = next(trace["y"] for trace in belt["data"] if trace.get("name") == "the count")
+    loads = [float(row[-1]) for row in belt["layout"]["meta"]["table"]["rows"]]
+    assert np.corrcoef(marks, loads)[0, 1] > 0.9
+
+
+def test_an_unknown_word_is_named_and_the_page_says_what_it_shows_instead(durian):
+    frame = Frame(durian, input="I like <b>mango</b> and then later I hate durian")
     assert re.search("never seen “.*mango.*”.*apples, durian", frame.text)
     assert "<b>mango" not in frame.html
-    assert frame.figures["belt"]["layout"]["xaxis"]["ticktext"] == ["I", "like"]
+    assert [row[1] for row in frame.figures["belt"]["layout"]["meta"]["table"]["rows"]] == [
+        "I",
+        "like",
+    ]
+    assert "Only the beginning is shown: “I like”" in frame.text
+    assert "not your input but an example" in Frame(durian, input="mango is good").text
 
 
 def test_switching_off_the_only_unit_leaves_chance(durian):
@@ -75,13 +115,24 @@ def test_the_gradient_check_catches_a_wrong_backward_step(monkeypatch):
     assert "✗" in Frame(viewer, every_tab=True).text
 
 
-def test_influence_adds_up_to_the_change_in_the_log_odds(durian):
-    learner = durian.jobs[0].run.learner
-    network, x = learner.network_at(dtype=np.float64), learner.task.read(SENTENCE)
-    shares = influence(network, x, 9, 1, ()).sum(axis=1)
-    full, blank = (answers_so_far(network, given)[9] for given in (x, np.zeros((10, 11))))
-    assert shares.sum() == pytest.approx(np.log(full[1] / full[0] / blank[1] * blank[0]), rel=0.02)
-    assert shares.argmax() == 8
+def test_influence_is_what_swapping_the_word_does(durian):
+    run, words = durian.jobs[0].run, ["I", "like", "durian", "and", "then", "I", "hate", "apples"]
+    network, x = run.learner.network_at(dtype=np.float64), run.task.read(" ".join(words))
+    shares = influence(network, x, 7, 0, (), range(8))
+
+    def log_odds(third):
+        output = run.inspect(" ".join([*words[:2], third, *words[3:]])).output
+        return math.log(output["apples"] / output["durian"])
+
+    others = [log_odds(word) for word in run.task.words if word != "durian"]
+    assert shares[2] == pytest.approx(log_odds("durian") - np.mean(others), abs=1e-3)
+    assert shares[7] > 5 * abs(
+        shares[2]
+    )  # the last fruit decides, and the erased one hardly counts
+
+
+def test_influence_shows_the_forces_that_act_on_it(durian):
+    assert "f = 1, timestep 9" in Frame(durian, tab="influence", forces="f=1@9").text
 
 
 def test_answers_so_far_are_those_of_each_beginning():

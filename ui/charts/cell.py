@@ -7,7 +7,7 @@ from gatelab.engine.cells.description import Description
 from gatelab.engine.cells.values import HIDDEN, Role
 from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
-from gatelab.ui.charts.belt import state_of
+from gatelab.ui.charts.loads import state_of
 from gatelab.ui.charts.style import (
     GREY,
     ROLE_COLOURS,

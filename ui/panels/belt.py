@@ -1,67 +1,91 @@
-"""The belt, the gates of every unit beside it, and the picked step's equations."""
+"""The belt's three views: forward, backward, and all the numbers behind it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from gatelab.engine.learning import Array
-from gatelab.engine.messages import _, shorten
-from gatelab.ui.charts.belt import LEFT, WINDOW, Row, belt_chart
-from gatelab.ui.charts.gates import gates_caption, gates_chart
-from gatelab.ui.charts.style import GREY, plain
-from gatelab.ui.live.html import Html, join, note, row
+from gatelab.engine.messages import _
+from gatelab.engine.recurrent.reading import Reading, read
+from gatelab.ui.charts.belt import HEIGHT, Beside, belt_chart
+from gatelab.ui.charts.loads import flow_of
+from gatelab.ui.live.controls import Panel, button, tabs
+from gatelab.ui.live.html import Html, join, say, strip, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.equations import equations
+from gatelab.ui.panels.answer import answer_box, label_name  # noqa: F401
+from gatelab.ui.panels.backward import backward_belt
+from gatelab.ui.panels.cell import opened_cell
+from gatelab.ui.panels.forces import dial_turns, force_controls, forced_dials, forces_in_effect
 from gatelab.ui.panels.inspection import Inspection
+from gatelab.ui.panels.numbers import all_the_numbers
+from gatelab.ui.panels.sentences import forward_sentence
 
-HEIGHT = 352
-YES_SORTED_FIRST = ("above", "긍정")  # "positive", "yes", "true" and "1" all sort last
+
+def belt(scene: Scene, inspection: Inspection) -> Html:
+    """For a page that has the belt in one of its own tabs."""
+    return tabs(scene, belt_tabs(inspection), key="belt")
 
 
-def belt(
-    scene: Scene, inspection: Inspection, beside: Sequence[tuple[str, Array]] = (), *more: Any
-) -> Html:
-    """`beside` lays named curves over the belt; `more` joins the equations."""
-    layer, tokens = inspection.layer, inspection.tokens
+def belt_tabs(
+    inspection: Inspection, signal: Beside | None = None, *more: Any
+) -> dict[str, tuple[str, Panel]]:
+    """`signal` is what the task knows, to compare the load with. `more` follows the sentence."""
+    return {
+        "belt": (_("Forward"), partial(_forward, inspection, signal, more)),
+        "backward": (_("Backward"), partial(backward_belt, inspection=inspection)),
+        "numbers": (_("All the numbers"), partial(_numbers, inspection, signal)),
+    }
+
+
+def picture(scene: Scene, inspection: Inspection, beside: Beside | None = None) -> Html:
     chart = belt_chart(
-        layer,
-        tokens,
+        inspection.layer,
+        inspection.tokens,
         inspection.unit,
         inspection.step,
         inspection.upto,
-        _answer(scene, inspection),
-        beside,
+        ending=answer_box(scene, inspection),
+        beside=beside,
+        forced=forced_dials(inspection),
+        turns=dial_turns(inspection),
+        summary=forward_sentence(inspection).striptags(),
     )
-    width = LEFT + max(36 * min(len(tokens), WINDOW), min(64 * len(tokens), 520))
-    main = scene.chart("belt", chart, HEIGHT, _("The conveyor belt"), width)
-    every_unit = gates(scene, inspection) if layer.h.shape[1] > 1 else None
-    widths = (max(2.2, width / 250), 1)
-    return join(row(main, every_unit, widths=widths), equations(scene, inspection, *more))
+    return scene.chart("belt", chart, HEIGHT, _("The conveyor belt"))
 
 
-def gates(scene: Scene, inspection: Inspection, height: int = HEIGHT - 24) -> Html:
-    chart = gates_chart(inspection.layer, inspection.tokens, inspection.unit, inspection.step)
-    drawn = scene.chart("gates", chart, height, _("Gates and states of every unit"))
-    return join(drawn, note(gates_caption(inspection.layer)))
+def _forward(
+    inspection: Inspection, signal: Beside | None, more: Sequence[Any], scene: Scene
+) -> Html:
+    free, unforced = _without_forces(scene, inspection)
+    is_open = scene.flag("open") and not scene.in_report
+    toggle = button(
+        _("Close the cell") if is_open else _("Open the cell"),
+        {"open": None if is_open else True},
+        "small",
+        _("Its diagram, its equations and the engine's lines."),
+        aria_expanded=str(is_open).lower(),
+    )
+    counted = signal if signal and signal.texts else None
+    return join(
+        picture(scene, inspection, unforced or counted),
+        strip(tag("div", say(forward_sentence(inspection)), *more, toggle, cls="told")),
+        forces_in_effect(scene, inspection, free),
+        is_open and join(opened_cell(scene, inspection), force_controls(scene, inspection)),
+    )
 
 
-def shown_label(scene: Scene, inspection: Inspection) -> int:
-    """The class whose probability the charts follow: of two the "yes", else the winner."""
-    if len(scene.task.labels) > 2:
-        return int(inspection.reading.answers[-1].argmax())
-    return 0 if scene.task.labels[0].startswith(YES_SORTED_FIRST) else len(scene.task.labels) - 1
+def _numbers(inspection: Inspection, signal: Beside | None, scene: Scene) -> Html:
+    free, unforced = _without_forces(scene, inspection)
+    return join(
+        all_the_numbers(scene, inspection, [each for each in (unforced, signal) if each]),
+        forces_in_effect(scene, inspection, free),
+        force_controls(scene, inspection),
+    )
 
 
-def label_name(scene: Scene, label: int) -> str:
-    name = scene.task.labels[label]
-    return name if scene.task.takes_files else _(name)  # a user's own labels are never translated
-
-
-def _answer(scene: Scene, inspection: Inspection) -> Row | None:
-    network, task = scene.network, scene.task
-    if network.plan.writes or task.shape == "next" or not task.labels:
-        return None
-    if inspection.forces and scene.settings.bidirectional:
-        return None
-    label = shown_label(scene, inspection)
-    values = inspection.answers_so_far[:, label]
-    return Row(_("answer"), f"P({plain(shorten(label_name(scene, label), 16))})", GREY, values)
+def _without_forces(scene: Scene, inspection: Inspection) -> tuple[Reading | None, Beside | None]:
+    if not inspection.forces:
+        return None, None
+    free = read(scene.task, scene.network, inspection.reading.x)
+    loads = flow_of((free.layers + free.decoder)[inspection.place], inspection.unit).after
+    # Unforced, a decoder may write something of another length.
+    return free, Beside(_("unforced"), loads) if len(loads) == len(inspection.tokens) else None

@@ -1,22 +1,18 @@
-"""One step of the cell, a stage at a time: the diagram, the formula, and the engine's own lines."""
+"""One timestep, a stage at a time: the diagram, the formulas, and the engine's own lines."""
 
 import inspect
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from gatelab.engine.cells import Cell
-from gatelab.engine.cells.values import Role
+from gatelab.engine.cells.values import Role, Value
 from gatelab.engine.messages import N_, _
 from gatelab.ui.charts.cell import cell_chart, unrolled_chart
 from gatelab.ui.live.controls import button, play_button
 from gatelab.ui.live.html import Html, bar, card, join, note, row, say, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.equations import (
-    is_forced,
-    step_numbers,
-    with_numbers,
-    with_symbols,
-)
+from gatelab.ui.panels.equations import labelled_equation, step_numbers
+from gatelab.ui.panels.forces import forces_in_effect
 from gatelab.ui.panels.inspection import Inspection
 
 
@@ -47,7 +43,7 @@ PROPOSE = Stage(
     N_("From the input and the past, the cell proposes {candidate:.2f}."),
 )
 ADD = Stage(
-    N_("Update"),
+    N_("New memory"),
     ("memory",),
     N_("What was kept and what was written are added: the belt now carries {memory:.2f}."),
 )
@@ -71,54 +67,51 @@ def stages_of(cell: type[Cell]) -> list[Stage]:
 
 
 def cell_diagram(scene: Scene, inspection: Inspection) -> Html:
-    cell = type(inspection.layer.cell)
-    stages = stages_of(cell)
-    number = scene.number("stage", 1, len(stages))
-    numbers = step_numbers(inspection.layer, inspection.step, inspection.unit)
-    buttons = [
-        button(f"{k}. {_(stage.title)}", {"stage": k}, "chosen" if k == number else None)
-        for k, stage in enumerate(stages, 1)
-    ]
-    play = play_button(_("Play the stages"), [{"stage": k + 1} for k in range(len(stages))], 1.5)
-    reached = [stage.roles for stage in stages[:number]]
-    diagram = cell_chart(cell.about, numbers, inspection.tokens[inspection.step - 1], reached)
-    unrolled = unrolled_chart(inspection.layer, inspection.tokens, inspection.unit, inspection.step)
+    """The cell unrolled, and the picked timestep a stage at a time."""
+    layer = inspection.layer
+    unrolled = unrolled_chart(layer, inspection.tokens, inspection.unit, inspection.step)
     same_weights = _(
         "Unrolled over time: each box is the same cell with the same {count:,} weights W. "
         "Click one to open it.",
-        count=sum(
-            part.size for part in inspection.layer.cell.named(inspection.layer.cell.W).values()
-        ),
+        count=sum(part.size for part in layer.cell.named(layer.cell.W).values()),
     )
     return join(
         scene.chart("unrolled", unrolled, 72, _("The cell unrolled over time"), 620),
         note(same_weights),
-        bar(buttons, play),
-        row(
-            scene.chart("cell", diagram, 280, _("Inside the cell"), 560),
-            _explanation(inspection, stages[number - 1], numbers),
-            widths=(1.35, 1),
-        ),
+        opened_cell(scene, inspection, usual=1),
+        forces_in_effect(scene, inspection, None),
     )
 
 
-def _explanation(inspection: Inspection, stage: Stage, numbers: dict[str, float]) -> Html:
+def opened_cell(scene: Scene, inspection: Inspection, usual: int = 0) -> Html:
+    """Its diagram, its equations and the engine's lines. Stage 0 is the whole timestep."""
     cell = type(inspection.layer.cell)
-    values, code = cell.about.values, cell.about.equations
-    computed = [name for name in code if name in values and values[name].role in stage.roles]
-    formulas = [
-        say(
-            with_symbols(cell, name),
-            Html("<br>"),
-            with_numbers(cell, name, numbers, is_forced(inspection, name)),
-        )
-        for name in computed
+    stages = stages_of(cell)
+    number = scene.number("stage", 0, len(stages), usual)
+    numbers = step_numbers(inspection.layer, inspection.step, inspection.unit)
+    titles = [_("Whole cell"), *(f"{k}. {_(stage.title)}" for k, stage in enumerate(stages, 1))]
+    buttons = [
+        button(title, {"stage": k}, "chosen" if k == number else None)
+        for k, title in enumerate(titles)
     ]
-    by_role: dict[str, float] = {value.role: numbers[name] for name, value in values.items()}
-    return card(
-        _(stage.title),
-        say(_(stage.sentence, **numbers, **by_role, before=numbers[f"{cell.about.belt}_prev"])),
-        formulas,
+    play = play_button(_("Play the stages"), [{"stage": k + 1} for k in range(len(stages))], 1.5)
+    reached = [stage.roles for stage in stages[:number]] or [get_args(Role)]
+    diagram = cell_chart(cell.about, numbers, inspection.tokens[inspection.step - 1], reached)
+    values, code = cell.about.values, cell.about.equations
+    computed = [name for name in code if values.get(name, Value(name)).role in reached[-1]]
+    lines = join(
         note(_("In {file}:", file=Path(inspect.getfile(cell.step)).name)),
         tag("pre", "\n".join(code[name].code for name in computed)),
     )
+    formulas = card(
+        titles[number],
+        say(_sentence(cell, stages[number - 1], numbers)) if number else None,
+        [labelled_equation(inspection, name, numbers) for name in computed if name in numbers],
+    )
+    drawn = scene.chart("cell", diagram, 280, _("Inside the cell"), 560)
+    return join(bar(buttons, play), row(join(drawn, lines), formulas, widths=(1.2, 1)))
+
+
+def _sentence(cell: type[Cell], stage: Stage, numbers: dict[str, float]) -> str:
+    by_role = {value.role: numbers[name] for name, value in cell.about.values.items()}
+    return _(stage.sentence, **numbers | by_role | {"before": numbers[f"{cell.about.belt}_prev"]})

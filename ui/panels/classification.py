@@ -15,7 +15,8 @@ from gatelab.ui.charts.text import confusion_chart, starts_chart
 from gatelab.ui.live.controls import button
 from gatelab.ui.live.html import Html, bar, card, join, note, row, say, shaded, table, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.belt import belt, shown_label
+from gatelab.ui.panels.answer import shown_label
+from gatelab.ui.panels.belt import belt
 from gatelab.ui.panels.inspection import (
     Inspection,
     belt_controls,

@@ -1,92 +1,105 @@
-"""One step's equations, with the real numbers in them."""
+"""One timestep's equations, with the real numbers in them."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
-from gatelab.engine.cells import Cell
+from gatelab.engine.cells.description import Description
 from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
 from gatelab.ui.charts.style import colour_of
 from gatelab.ui.live.html import Html, coloured, join, strip, tag
-from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.inspection import Inspection
 
 
-def equations(scene: Scene, inspection: Inspection, *more: Any) -> Html:
-    cell = scene.network.cell
+def equations(inspection: Inspection) -> Html:
+    """All of them in two lines, in numbers alone."""
+    about = inspection.layer.cell.about
     numbers = step_numbers(inspection.layer, inspection.step, inspection.unit)
+
+    def number(term: str) -> Html:
+        return _coloured(about, term, _written(numbers[term], in_brackets=True))
+
     lines = {
-        name: with_numbers(cell, name, numbers, is_forced(inspection, name))
-        for name in cell.about.equations
+        name: tag(
+            "span",
+            _coloured(about, name, name),
+            " = ",
+            _right_side(inspection, name, number),
+            " = ",
+            _coloured(about, name, _written(numbers[name])),
+        )
+        for name in about.equations
+        if name in numbers
     }
-    states = [lines.pop(name) for name in reversed(cell.about.states) if name in lines]
+    states = [lines.pop(name) for name in reversed(about.states) if name in lines]
     return strip(
-        tag("div", tag("b", step_name(inspection)), states, *more, cls="bar formulas"),
+        tag("div", tag("b", step_name(inspection)), states, cls="bar formulas"),
         tag("div", list(lines.values()), cls="bar formulas note") if lines else None,
     )
 
 
+def labelled_equation(inspection: Inspection, name: str, numbers: dict[str, float]) -> Html:
+    """Each term as a column: its symbol, its number, and what it is in words."""
+    about = inspection.layer.cell.about
+
+    def column(term: str) -> Html:
+        symbol = _coloured(about, term, _symbol(term))
+        meaning = tag("small", _meaning(about, term))
+        return tag("span", symbol, tag("span", _written(numbers[term])), meaning, cls="part")
+
+    return tag("div", column(name), " = ", _right_side(inspection, name, column), cls="equation")
+
+
 def step_name(inspection: Inspection) -> str:
-    token = inspection.tokens[inspection.step - 1]
-    if token == str(inspection.step):
-        return _("Step {step}:", step=inspection.step)
-    return _("Step {step}, “{token}”:", step=inspection.step, token=shorten(token, 20))
+    if not inspection.network.plan.symbols:
+        return _("Timestep {step}.", step=inspection.step)
+    token = shorten(inspection.tokens[inspection.step - 1], 20)
+    return _("Timestep {step}, “{token}”.", step=inspection.step, token=token)
 
 
 def step_numbers(layer: LayerTrace, step: int, unit: int) -> dict[str, float]:
-    """Every number that the formulas name, for one unit at one step."""
+    """Every number that the formulas name, for one unit at one timestep."""
     cell, t, k = layer.cell, step - 1, unit - 1
     numbers = {name: getattr(layer, name)[t, k] for name in cell.about.places}
     for name, weights in cell.named(cell.W).items():
-        if name.startswith("b"):
-            numbers[name] = weights[k]
-        elif name.startswith("W"):
+        if name.startswith("W_"):
             numbers[f"{name}·x"] = weights[k] @ layer.x[t]
-        else:
+        elif name.startswith("U_"):
             numbers[f"{name}·h"] = weights[k] @ layer.h_prev[t]
+        else:
+            numbers[name] = weights[k]
     return {name: float(value) for name, value in numbers.items()}
 
 
-def with_numbers(
-    cell: type[Cell], name: str, numbers: dict[str, float], forced: bool = False
-) -> Html:
-    formula = cell.about.equations[name].formula
-
-    def number(term: str) -> Html:
-        text = f"{round(numbers[term], 2) + 0:.2f}".replace("-", "−")
-        is_bare = text[0] != "−" or f"({{{term}" in formula
-        return _term(cell, term, text if is_bare else f"({text})")
-
-    result = _term(cell, name, f"{numbers[name]:.2f}".replace("-", "−"))
-    if forced:
-        return tag("span", _term(cell, name, name), " = ", result, " ", _("(forced)"))
-    return tag("span", _term(cell, name, name), " = ", _filled(formula, number), " = ", result)
+def _right_side(inspection: Inspection, name: str, fill: Callable[[str], Html]) -> list[Any]:
+    """A term that the trace does not keep, such as a constant of the cell's file, stays a name."""
+    if inspection.is_forced(name, inspection.step):
+        return [_("(forced)")]
+    known = step_numbers(inspection.layer, inspection.step, inspection.unit)
+    pieces = re.split(r"[{}]", inspection.layer.cell.about.equations[name].formula)
+    return [fill(piece) if k % 2 and piece in known else piece for k, piece in enumerate(pieces)]
 
 
-def with_symbols(cell: type[Cell], name: str) -> Html:
-    def symbol(term: str) -> Html:
-        letter, low, rest = re.split(r"_([a-z]+)", term) if "_" in term else (term, "", "")
-        return _term(cell, term, join(letter, low and tag("sub", low), rest))
-
-    formula = cell.about.equations[name].formula
-    return tag("span", _term(cell, name, name), " = ", _filled(formula, symbol))
+def _meaning(about: Description, term: str) -> str:
+    if value := about.values.get(term.removesuffix("_prev")):
+        name = _(value.name) if value.name else ""
+        return _("previous {name}", name=name) if term.endswith("_prev") else name
+    return {"W_": _("from the input"), "U_": _("from the past"), "b_": _("bias")}.get(term[:2], "")
 
 
-def is_forced(inspection: Inspection, name: str) -> bool:
-    return any(
-        force.gate == name
-        and force.holds_at(inspection.step - 1)
-        and force.unit in (None, inspection.unit)
-        and force.layer in (None, inspection.layer.layer)
-        for force in inspection.forces
+def _symbol(term: str) -> Html:
+    letter, low, rest = (
+        re.split(r"_([a-z]+)", term, maxsplit=1) if re.search("_[a-z]", term) else (term, "", "")
     )
+    return join(letter, low and tag("sub", low), rest)
 
 
-def _filled(formula: str, fill: Any) -> list[Any]:
-    pieces = re.split(r"[{}]", formula)
-    return [fill(piece) if k % 2 else piece for k, piece in enumerate(pieces)]
+def _written(number: float, in_brackets: bool = False) -> str:
+    text = f"{round(number, 2) + 0:.2f}".replace("-", "−")
+    return f"({text})" if in_brackets and text[0] == "−" else text
 
 
-def _term(cell: type[Cell], term: str, text: Any) -> Html:
-    value = cell.about.values.get(term.removesuffix("_prev"))
+def _coloured(about: Description, term: str, text: Any) -> Html:
+    value = about.values.get(term.removesuffix("_prev"))
     return tag("span", coloured(text, colour_of(value)) if value else text, title=term)

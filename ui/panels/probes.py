@@ -10,13 +10,15 @@ from gatelab.engine.networks.shapes import Reader
 from gatelab.engine.recurrent.analysis import influence, rank_units
 from gatelab.engine.verdict import format_score
 from gatelab.ui.charts.bars import signed_bars
-from gatelab.ui.live.controls import button, number_box, select
+from gatelab.ui.live.controls import button, select, slider
 from gatelab.ui.live.html import Html, bar, join, note, say, shaded, table, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.belt import label_name
+from gatelab.ui.panels.answer import label_name
+from gatelab.ui.panels.forces import forces_in_effect
 from gatelab.ui.panels.inspection import Inspection
 
 MOST_RANKED = 12
+MOST_SWAPPED = 30  # words on each side of the one at which the answer is asked
 SCORED_ROWS = 500
 CHECKED_ROWS, CHECKED_ENTRIES = 4, 10
 
@@ -27,26 +29,26 @@ def input_influence(scene: Scene, inspection: Inspection) -> Html:
     step = scene.number("asked", 1, len(x), len(x))
     names = {k: label_name(scene, k) for k in range(len(scene.task.labels))}
     label = scene.choice("label", list(names), int(inspection.reading.answers[step - 1].argmax()))
-    shares = influence(network, x, step - 1, label, inspection.forces).sum(axis=1)
-    largest = max(float(np.abs(shares).max()), 1e-9)
-    words = [
-        shaded(token, share / largest, f"{share:+.3f}") for token, share in zip(tokens, shares)
-    ]
-    chart = signed_bars(tokens, shares.tolist(), _("change in the log-odds"))
+    places = range(max(step - MOST_SWAPPED, 0), min(step + MOST_SWAPPED, len(x)))
+    shares = influence(network, x, step - 1, label, inspection.forces, places)
+    shown, largest = [tokens[place] for place in places], max(float(np.abs(shares).max()), 1e-9)
+    words = [shaded(word, share / largest, f"{share:+.3f}") for word, share in zip(shown, shares)]
+    chart = signed_bars(shown, shares.tolist(), _("push towards “{label}”", label=names[label]))
+    method = _(
+        "Each word is swapped for every other word in turn. Its bar is how much higher the "
+        "log-odds of “{label}” are with this word than with the others, on average.",
+        label=names[label],
+    )
+    cut = _("Only timesteps {first} to {last} are shown.", first=places[0] + 1, last=places[-1] + 1)
     return join(
         bar(
-            select(_("Output"), "label", label, names),
-            number_box(_("at step"), "asked", step, 1, len(x)),
+            select(_("Answer"), "label", label, names),
+            slider(_("at timestep"), "asked", step, 1, len(x)),
         ),
+        forces_in_effect(scene, inspection, None),
         tag("div", words, cls="words"),
-        scene.chart("influence", chart, 250, _("Influence"), 30 * min(len(x), 24)),
-        note(
-            _(
-                "Orange pushes towards “{label}” and blue away from it. Each share is the gradient "
-                "at that word, averaged on the way from a blank sentence to this one.",
-                label=names[label],
-            )
-        ),
+        scene.chart("influence", chart, 220, _("Influence"), 30 * min(len(shown), 24)),
+        note(method, " ", len(places) < len(x) and cut),
     )
 
 

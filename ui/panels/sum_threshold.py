@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,17 +11,21 @@ from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.recurrent.analysis import Following, mistakes, rank_units
 from gatelab.engine.recurrent.reading import checked_input
 from gatelab.engine.tasks.sum_threshold import SumThreshold
+from gatelab.ui.charts.belt import Beside
 from gatelab.ui.charts.dataset import sample_chart, totals_chart
-from gatelab.ui.live.controls import button, number_box, text_box
+from gatelab.ui.live.controls import Panel, button, number_box, text_box
 from gatelab.ui.live.html import Html, bar, card, join, note, row, tag, warning
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.belt import belt, label_name
+from gatelab.ui.panels.answer import label_name
+from gatelab.ui.panels.belt import belt_tabs
 from gatelab.ui.panels.inspection import Inspection, belt_controls, try_input
 
+CLEAR_CORRELATION = 0.8
 MOST_BOXES = 60  # with more numbers than this, they are edited as text
 
 
-def inspected_sample(scene: Scene) -> Html:
+def sample_tabs(scene: Scene) -> dict[str, tuple[str, Panel]]:
+    """The belt's views of one held-out example, each under the controls that choose it."""
     task = scene.task
     number, problem = _sample_number(scene)
     x = task.scored.x[number - 1]
@@ -28,20 +33,26 @@ def inspected_sample(scene: Scene) -> Html:
         x = checked_input(task, scene.text("input")) if "input" in scene.view else x
     except GatelabError as error:
         problem = warning(error)
-    best = rank_units(scene.learner, scene.network)[0]
-    inspection = try_input(scene, x, unit=best.unit)
-    inspection = replace(inspection, tokens=[str(t + 1) for t in range(len(x))])
-    next_mistake = {"mistake": scene.number("mistake", 0, 10**6) + 1, "input": None}
-    controls = bar(
-        number_box(
-            _("Held-out sample"), "sample", number, 1, len(task.scored), ("input", "mistake")
-        ),
-        button(_("A mistake"), next_mistake, hint=_("Show a sample that the model gets wrong.")),
-        _editor(task, x),
+    best = _best_unit(scene)
+    inspection = replace(
+        try_input(scene, x, best.unit, min(2, len(x))),
+        tokens=[_("sum {total:.1f}", total=total) for total in x.sum(axis=1).tolist()],
+        truth=int(x.sum(dtype=float) <= task.facts["threshold"]),
     )
-    pictures = belt(scene, inspection, _running_sum(task, inspection, best))
-    return join(
-        controls, bar(belt_controls(inspection), _prediction(scene, inspection)), problem, pictures
+    controls = join(_controls(scene, inspection, number), problem)
+    views = belt_tabs(inspection, _running_sum(task, inspection, best))
+    return {key: (title, partial(_under, controls, panel)) for key, (title, panel) in views.items()}
+
+
+def belt_remark(scene: Scene) -> str | None:
+    """What the belt has come to carry, if any unit's clearly does."""
+    best = _best_unit(scene)
+    if scene.place == 0 or not abs(best.correlation) >= CLEAR_CORRELATION:
+        return None
+    return _(
+        "The load of unit {unit} follows {signal}.",
+        unit=best.unit,
+        signal=_(scene.task.signal_name),
     )
 
 
@@ -108,33 +119,59 @@ def _editor(task: SumThreshold, x: Array) -> Html:
         tag("span", [_box(t, d, value) for d, value in enumerate(values)])
         for t, values in enumerate(x.tolist())
     ]
-    return tag("div", steps, cls="grid", title=_("The sample's numbers, step by step. Edit any."))
+    return tag("div", steps, cls="grid", title=_("The numbers of each timestep. Edit any."))
 
 
 def _box(t: int, d: int, value: float) -> Html:
-    name = _("step {step}, feature {feature}", step=t + 1, feature=d + 1)
+    name = _("timestep {step}, feature {feature}", step=t + 1, feature=d + 1)
     text = f"{value:.2f}"
     return tag("input", type="number", step=0.01, data_key="input", aria_label=name, value=text)
 
 
-def _running_sum(
-    task: SumThreshold, inspection: Inspection, best: Following
-) -> list[tuple[str, Array]]:
-    if inspection.unit != best.unit or inspection.layer is not inspection.layers[0]:
-        return []
-    name = _("centred running sum, scaled to fit (r = {r:+.2f})", r=best.correlation)
-    return [(name, best.slope * task.signal(inspection.reading.x[..., None])[:, 0] + best.offset)]
+def _best_unit(scene: Scene) -> Following:
+    key = ("best unit", scene.place)
+    return scene.remember(key, lambda: rank_units(scene.learner, scene.network)[0])
 
 
-def _prediction(scene: Scene, inspection: Inspection) -> Html:
-    total, threshold = inspection.reading.x.sum(dtype=float), scene.task.facts["threshold"]
-    answer = inspection.reading.answers[-1]
-    truth, guess = int(total <= threshold), int(answer.argmax())
-    values = {"total": total, "threshold": threshold, "chance": answer[guess]}
-    values |= {"truth": label_name(scene, truth), "guess": label_name(scene, guess)}
-    sentence = _(
-        "The total is {total:.2f} against {threshold:g}: {truth}. "
-        "The model says {guess}, with probability {chance:.3f}.",
-        **values,
+def _under(controls: Html, panel: Panel, scene: Scene) -> Html:
+    return join(controls, panel(scene))
+
+
+def _controls(scene: Scene, inspection: Inspection, number: int) -> Html:
+    task, x = scene.task, inspection.reading.x
+    another = {"sample": number % len(task.scored) + 1, "input": None, "mistake": None}
+    wrong = {"mistake": scene.number("mistake", 0, 10**6) + 1, "input": None}
+    is_editing = scene.flag("edit")
+    total = _(
+        "Its true total is {total:.2f}: {label}.",
+        total=x.sum(dtype=float),
+        label=label_name(scene, inspection.truth or 0),
     )
-    return tag("span", sentence, " ", tag("b", _("Right.") if truth == guess else _("Wrong.")))
+    edit = button(
+        _("Its numbers"),
+        {"edit": None if is_editing else True},
+        "chosen" if is_editing else None,
+        aria_expanded=str(is_editing).lower(),
+    )
+    choice = number_box(
+        _("Held-out sample"), "sample", number, 1, len(task.scored), ("input", "mistake")
+    )
+    return join(
+        bar(
+            belt_controls(inspection),
+            button(_("Another example"), another | {"target": None}),
+            button(_("One that it gets wrong"), wrong | {"target": None}),
+            edit,
+            tag("span", total),
+        ),
+        is_editing and bar(choice, _editor(task, x)),
+    )
+
+
+def _running_sum(task: SumThreshold, inspection: Inspection, best: Following) -> Beside | None:
+    if inspection.unit != best.unit or inspection.layer is not inspection.layers[0]:
+        return None
+    signal = task.signal(inspection.reading.x[..., None])[:, 0]
+    return Beside(
+        _("the total so far, against the average (rescaled)"), best.slope * signal + best.offset
+    )

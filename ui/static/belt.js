@@ -1,1 +1,108 @@
-// What the belt does in the browser.
+// The belt in the browser: it is fitted to its width, its dials turn, and its load moves.
+// ui/charts/belt.py draws it, and says in layout.meta.belt what is needed here.
+
+const NARROW = 520; // pixels; under this, the labels on the left give way to their symbols
+const RIDE_MS = 1100;
+
+KINDS.belt = { fit: fitBelt, drawn: moveLoad, picked: pickOnBelt, key: turnByKey };
+
+function fitBelt(figure, plot, scale) {
+  const layout = structuredClone(figure.layout);
+  const { belt, picked, most } = layout.meta;
+  const typeScale = Math.max(scale, plot.theme.leastType / TYPE_SIZE); // margins grow with the type
+  const width = plot.parentElement.clientWidth / typeScale;
+  if (width < NARROW) [layout.margin.l, layout.yaxis.ticktext] = [22, belt.symbols];
+  const room = width - layout.margin.l - layout.margin.r;
+  const fits = Math.min(Math.floor(room / belt.pitch - 0.2), belt.mostInView);
+  const [first, last] = (plot.inView = inView(plot.inView, picked.step ?? 1, Math.max(fits, 1), most.step));
+  // The view ends where the next cell begins; at an end of the sequence, just past the band.
+  const [behind, ahead] = belt.heading > 0 ? [0.74, 0.52] : [0.52, 0.74];
+  const range = [first - (first > 1 ? behind : 0.68), last + (last < most.step ? ahead : 0.68)];
+  range[0] -= Math.max(room / 260 - (range[1] - range[0]), 0); // a short belt is not stretched
+  layout.xaxis.range = range;
+  layout.annotations.push(...signsOfMore(belt.more, [first - 1, most.step - last]));
+  const squeeze = (belt.pitch * (range[1] - range[0]) * scale) / (room * typeScale);
+  const keepRound = (trace) => trace.x.map((x, k) => x && trace.customdata[k] + (x - trace.customdata[k]) * squeeze);
+  const data = figure.data.map((trace) => ({
+    ...trace,
+    ...(trace.customdata && { x: keepRound(trace), customdata: null }),
+    ...(trace.marker && { marker: { ...trace.marker, size: trace.marker.size * scale } }),
+    ...(trace.line && { line: { ...trace.line, width: trace.line.width * scale } }),
+  }));
+  return { data, layout };
+}
+
+// The view stays where it is for as long as it holds the picked timestep.
+function inView(before, step, fits, count) {
+  const size = Math.min(fits, count);
+  const holds = before && before[0] <= step && step < before[0] + size;
+  const first = Math.max(Math.min(holds ? before[0] : step - Math.floor(size / 2), count - size + 1), 1);
+  return [first, first + size - 1];
+}
+
+function signsOfMore(texts, counts) {
+  const corner = { xref: "paper", yref: "paper", y: 0, yanchor: "bottom", showarrow: false, borderpad: 0 };
+  return [0, 1]
+    .filter((side) => counts[side] > 0)
+    .map((side) => ({
+      ...corner,
+      x: side,
+      xanchor: "left",
+      xshift: side ? 4 : -20,
+      text: `<b>${texts[side].replace("{count}", counts[side])}</b>`,
+    }));
+}
+
+function pickOnBelt(plot, x, y, sets) {
+  const { xaxis, yaxis } = plot._fullLayout;
+  const { belt, most } = plot.figure.layout.meta;
+  const [first, last] = plot.inView;
+  if (y > yaxis._length - 20 * plot.theme.scale && x < 60 * plot.theme.scale && first > 1) return { upto: null, step: first - 1 };
+  if (x > xaxis._length) return last < most.step ? { upto: null, step: last + 1 } : null;
+  if (x < 0) return null;
+  const step = Math.min(Math.max(Math.round(xaxis.p2d(x)), 1), most.step);
+  const isUnder = (dial) => Math.hypot(xaxis.d2p(step + dial.x) - x, yaxis.d2p(dial.y) - y) < 15 * plot.theme.scale;
+  const dial = belt.dials.find(isUnder);
+  return { upto: null, step, ...(dial ? turned(belt, dial, step) : { open: true }) };
+}
+
+function turnByKey(plot, event) {
+  const { belt, picked } = plot.figure.layout.meta;
+  const dial = belt.dials[event.key - 1];
+  if (dial) return turned(belt, dial, picked.step);
+  if (event.key === "Enter") return { open: true };
+}
+
+function turned(belt, dial, step) {
+  return { forces: dial.turns[step - belt.drawn[0]] };
+}
+
+// The moving load is two boxes over the chart, which the browser animates with no redrawing.
+function moveLoad(plot) {
+  const { ride } = plot.figure.layout.meta.belt;
+  const { xaxis, yaxis } = plot._fullLayout;
+  const journey = ride && JSON.stringify([ride.x, xaxis.range, xaxis._length]);
+  const elapsed = journey === plot.journey ? plot.riding?.[0].currentTime : 0; // training redraws it
+  plot.journey = journey;
+  plot.querySelectorAll(".load").forEach((part) => part.remove());
+  if (!ride) return;
+  const width = xaxis.d2p(ride.width) - xaxis.d2p(0);
+  const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : RIDE_MS;
+  const carried = ride.heights[2];
+  const left = (height) => Math.min(Math.max(carried, Math.min(height, 0)), Math.max(height, 0));
+  const parts = [ride.heights, ride.heights.map((height, k) => (k < 3 ? height : left(height)))];
+  plot.riding = parts.map((heights, k) => {
+    const part = plot.appendChild(document.createElement("div"));
+    part.className = "load";
+    Object.assign(part.style, { width: `${width}px`, background: themedColour(plot, ride.colours[1 - k]) });
+    const places = heights.map((height, n) => {
+      const rim = (height || ride.heights.at(-1)) < 0 ? -ride.band : ride.band;
+      const [base, top] = [yaxis.d2p(rim), yaxis.d2p(rim + height)];
+      const x = xaxis._offset + xaxis.d2p(ride.x[n]) - width / 2;
+      return { transform: `translate(${x}px, ${yaxis._offset + base}px) scaleY(${(top - base) / 100})` };
+    });
+    const animation = part.animate(places, { duration, fill: "forwards", easing: "ease-in-out" });
+    animation.currentTime = elapsed ?? 0;
+    return animation;
+  });
+}

@@ -1,0 +1,138 @@
+"""The backward pass on one input: the loss's gradient for every state and sum on the way."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..batches import END
+from ..cells.forces import Force
+from ..cells.nudging import slope_of_h
+from ..cells.values import HIDDEN
+from ..learning import Array
+from ..messages import GatelabError, _, listing, shorten
+from ..networks.network import Network
+from ..tasks.base import SequenceTask
+from .reading import LayerTrace, check_forces, checked_input, layers_of, single
+
+NOT_ASKED = -1
+
+
+@dataclass(frozen=True)
+class LayerGradients:
+    """One layer and direction: `dh`, the memory's (`dc` in an LSTM), and each sum's `da_…`.
+
+    Each is timesteps x units, in input order. The states' are whole: all that the loss feels.
+    """
+
+    values: LayerTrace = field(repr=False)
+    loss: float
+    layers: list["LayerGradients"] = field(repr=False)  # all the network's, a decoder's last
+
+    def __getattr__(self, name: str) -> Array:
+        if name == "values" or name not in self.values.trace.gradients:
+            raise AttributeError(name)
+        is_belt = name == f"d{self.values.cell.about.belt}"
+        return self.on_belt if is_belt else getattr(self.values, name)
+
+    @cached_property
+    def on_belt(self) -> Array:
+        """The whole gradient for the state that rides the belt."""
+        if self.values.cell.about.belt == HIDDEN:
+            return self.values.dh
+        slope = slope_of_h(self.values.cell, self.values.trace)[:, :, 0]
+        return self.along_belt + self.values.dh * self._in_order(slope)
+
+    @cached_property
+    def along_belt(self) -> Array:
+        """The part of it that came back along the belt, from the timestep after."""
+        about, trace = self.values.cell.about, self.values.trace
+        if about.belt != HIDDEN:
+            return getattr(self.values, f"d{about.belt}")
+        along = np.zeros_like(trace.dh)
+        if keep := about.with_role("keep"):
+            along[:-1] = (trace.dh * getattr(trace, keep))[1:]
+        return self._in_order(along[:, :, 0])
+
+    @property
+    def joined(self) -> Array:
+        """The rest, which joined the belt through h or through the sums."""
+        return self.on_belt - self.along_belt
+
+    def shares(self, weights: str) -> Array:
+        """What each timestep adds to the gradient of W_…, U_… or b_…, which is their sum."""
+        letter, _low, name = weights.partition("_")
+        da = getattr(self.values, f"da_{name}")
+        if letter == "b":
+            return da
+        return da[:, :, None] * (self.values.x if letter == "W" else self.values.h_prev)[:, None]
+
+    def _in_order(self, values: Array) -> Array:
+        return values[::-1] if self.values.direction == "backward" else values
+
+
+def backpropagate(
+    task: SequenceTask,
+    network: Network,
+    given: str | Array,
+    target: Any,
+    forces: Sequence[Force] = (),
+) -> LayerGradients:
+    """The first layer's gradients, of the loss on this one input and without any gate penalty."""
+    x = checked_input(task, given)
+    y = _wanted(task, x, target)
+    check_forces(forces, network, len(y if task.shape == "generate" else x))
+    done = network.forward(single(x, y), forces)
+    loss, d_outputs = network.loss(done)
+    network.backward(done, d_outputs)
+    layers: list[LayerGradients] = []
+    layers += [LayerGradients(layer, loss, layers) for layer in layers_of(network, done)]
+    return layers[0]
+
+
+def _wanted(task: SequenceTask, x: Array, target: Any) -> Array:
+    """The right answer, as the loss takes it."""
+    if not task.labels:
+        return _number(task, x, target)
+    if task.blueprint.writes:
+        if isinstance(target, str):
+            target = target.split() if task.output_separator else list(target)
+        return np.array([*(_label(task, symbol) for symbol in np.ravel(target).tolist()), END])
+    if task.shape == "last":
+        return np.array(_label(task, target))
+    # One answer alone is asked for at the last timestep.
+    each = list(target) if np.ndim(target) else [None] * (len(x) - 1) + [target]
+    if len(each) != len(x):
+        raise GatelabError(
+            _("Give one target, or one for each of the {count} timesteps.", count=len(x))
+        )
+    return np.array([NOT_ASKED if one in (None, NOT_ASKED) else _label(task, one) for one in each])
+
+
+def _label(task: SequenceTask, target: Any) -> int:
+    if isinstance(target, str) and target in task.labels:
+        return task.labels.index(target)
+    if isinstance(target, int | np.integer) and 0 <= target < len(task.labels):
+        return int(target)
+    raise GatelabError(
+        _(
+            "The target “{target}” is none of the model's answers: {labels}.",
+            target=shorten(str(target)),
+            labels=listing(task.labels, most=20),
+        )
+    )
+
+
+def _number(task: SequenceTask, x: Array, target: Any) -> Array:
+    """From the user's units to the network's."""
+    try:
+        number = float(target)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise GatelabError(_("The target must be a number."))
+    zero, one = task.number(0.0, x), task.number(1.0, x)
+    return np.array((number - zero) / (one - zero))

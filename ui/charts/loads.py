@@ -1,0 +1,106 @@
+"""What rides the belt: one unit's state on the way forward, and its gradient on the way back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gatelab.engine.cells.values import Value
+from gatelab.engine.learning import Array
+from gatelab.engine.messages import _
+from gatelab.engine.recurrent.gradients import LayerGradients
+from gatelab.engine.recurrent.reading import LayerTrace
+from gatelab.ui.charts.style import BLUE, CRIMSON, GREEN, colour_of, faded, name_of, tinted
+
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Flow(NamedTuple):
+    """One unit's state at each timestep: as it arrives, after the forgetting, after the writing."""
+
+    before: Array
+    kept: Array
+    after: Array
+
+
+class Loads(NamedTuple):
+    """A crate for each timestep. Part of it came along the belt, and the rest joined it there."""
+
+    whole: Array
+    carried: Array
+    texts: Sequence[str]  # on the crates
+    notes: Sequence[Sequence[str]]  # over each cell, a line for each junction
+    title: str
+    parts: tuple[str, str]  # the names of the two parts
+    colours: tuple[str, str]
+    is_gradient: bool = False
+
+
+def state_of(layer: LayerTrace) -> Value:
+    """The value that rides the belt."""
+    return layer.cell.about.values[layer.cell.about.belt]
+
+
+def keep_gate(layer: LayerTrace) -> Value | None:
+    return layer.cell.about.values.get(layer.cell.about.with_role("keep") or "")
+
+
+def flow_of(layer: LayerTrace, unit: int) -> Flow:
+    state, gate = layer.cell.about.belt, keep_gate(layer)
+    before, after = (getattr(layer, name)[:, unit - 1] for name in (f"{state}_prev", state))
+    keep = getattr(layer, gate.symbol)[:, unit - 1] if gate else 0  # with no gate, nothing is kept
+    return Flow(before, keep * before, after)
+
+
+def forward_loads(layer: LayerTrace, unit: int) -> Loads:
+    flow, gate = flow_of(layer, unit), keep_gate(layer)
+    notes: list[list[str]] = [[tinted(_("rewrites"), GREEN)]] * len(flow.after)
+    if gate:
+        notes = [
+            [
+                tinted(_("keeps {share:.0%}", share=share), colour_of(gate)),
+                tinted(_("adds {amount}", amount=signed(added)), GREEN),
+            ]
+            for share, added in zip(_of_unit(layer, gate, unit), (flow.after - flow.kept).tolist())
+        ]
+    title = f"<b>{name_of(state_of(layer))}</b><br>{_('the memory')}"
+    texts = [signed(value) for value in flow.after.tolist()]
+    return Loads(flow.after, flow.kept, texts, notes, title, (_("kept"), _("added")), (BLUE, GREEN))
+
+
+def backward_loads(layer: LayerTrace, gradients: LayerGradients, unit: int) -> Loads:
+    whole, gate = gradients.on_belt[:, unit - 1], keep_gate(layer)
+    notes: list[list[str]] = [[]] * len(whole)
+    if gate:
+        notes = [
+            [tinted(_("passes {share:.0%}", share=share), colour_of(gate))]
+            for share in _of_unit(layer, gate, unit)
+        ]
+    return Loads(
+        whole,
+        gradients.along_belt[:, unit - 1],
+        [significant(value) for value in whole.tolist()],
+        notes,
+        f"<b>{_('gradient')}</b><br>{_('of the loss, for {state}', state=state_of(layer).symbol)}",
+        (_("passed back"), _("joined")),
+        (CRIMSON, faded(CRIMSON, 0.4)),
+        is_gradient=True,
+    )
+
+
+def signed(value: float) -> str:
+    return f"{round(value, 2) + 0:+.2f}".replace("+0.00", "0.00").replace("-", "−")
+
+
+def significant(value: float) -> str:
+    """Gradients span many powers of ten, so a small one keeps its first digit."""
+    if value == 0 or 0.01 <= abs(value) < 1000 or not np.isfinite(value):
+        return signed(value)
+    if 0.001 <= abs(value) < 0.01:
+        return f"{value:+.3f}".replace("-", "−")
+    digit, power = f"{value:+.0e}".split("e")
+    return f"{digit.replace('-', '−')}·10{str(int(power)).translate(RAISED)}"
+
+
+def _of_unit(layer: LayerTrace, value: Value, unit: int) -> list[float]:
+    return getattr(layer, value.symbol)[:, unit - 1].tolist()
