@@ -8,7 +8,7 @@ from gatelab.engine.messages import N_, _, format_number
 from gatelab.engine.recurrent.reading import Reading
 from gatelab.engine.run import Run
 from gatelab.engine.tasks.outlook import Outlook
-from gatelab.engine.verdict import format_score, judge
+from gatelab.engine.verdict import beside_classical, classical_scores, format_score, judge
 
 TITLES = {
     "forward": N_("Layer {layer}, forward, unit {unit}"),
@@ -42,7 +42,10 @@ def describe(run: Run) -> str:
         score=format_score(run.task, run.score),
         baseline=format_score(run.task, run.task.baseline),
     )
-    return f"{figures}\n{judge(run).sentence}" if run.status == "finished" else figures
+    if run.status != "finished":
+        return figures
+    classical = beside_classical(run.task, run.score, classical_scores(run.task))
+    return "\n".join(filter(None, [figures, judge(run).sentence, classical]))
 
 
 def show_presets(presets: list[dict[str, Any]]) -> None:

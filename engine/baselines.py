@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 FEWEST_GAINS = 4  # below this, their spread says too little for a t-test
+FEWEST_BLOCKS = 8
 
 
 class Tally(NamedTuple):
@@ -51,10 +52,18 @@ class Comparison:
 
 
 def compare(
-    model: Tally, baseline: Baseline, higher_is_better: bool, rows_depend: bool
+    model: Tally,
+    baseline: Baseline,
+    higher_is_better: bool,
+    rows_depend: bool,
+    originals: np.ndarray | None = None,
 ) -> Comparison:
+    """Rows with the same number in `originals` are copies of one, and together count once."""
     lead = model.points.astype(float) - baseline.tally.points
-    gains = (lead if higher_is_better else -lead)[model.answers > 0]
+    asked = model.answers > 0
+    gains = (lead if higher_is_better else -lead)[asked]
+    if originals is not None:
+        gains = np.bincount(np.unique(originals[asked], return_inverse=True)[1], gains)
     p = paired_test(in_blocks(gains) if rows_depend else gains)
     return Comparison(
         baseline.name, baseline.tally.mean, model.mean, len(gains), p, baseline.is_loss
@@ -63,20 +72,21 @@ def compare(
 
 def in_blocks(gains: np.ndarray) -> np.ndarray:
     """Neighbours in a series or a text share their luck, so each stretch counts only once."""
-    count = max(1, round(len(gains) ** (2 / 3)))
+    count = max(round(len(gains) ** (2 / 3)), min(len(gains), FEWEST_BLOCKS))
     return np.array([block.mean() for block in np.array_split(gains, count)])
 
 
 def paired_test(gains: np.ndarray) -> float:
     """The one-sided p-value of a model's gains on a baseline, row by row.
 
-    Where each row is won, lost or drawn, this is the exact sign test (McNemar's). Otherwise it
-    is the paired t-test.
+    Where each row is won or lost by the same amount, or drawn, this is the exact sign test
+    (McNemar's). Otherwise it is the paired t-test.
     """
     from scipy.special import bdtrc, stdtr  # slow to import, and scipy.stats much more so
 
-    wins, losses, n = int((gains == 1).sum()), int((gains == -1).sum()), len(gains)
-    if wins + losses == np.count_nonzero(gains):
+    wins, losses, n = int((gains > 0).sum()), int((gains < 0).sum()), len(gains)
+    stakes = np.abs(gains[gains != 0])
+    if (stakes == stakes.max(initial=0)).all():
         return float(bdtrc(wins - 1, wins + losses, 0.5))
     if n < FEWEST_GAINS or not np.isfinite(gains).all():
         return 0.5

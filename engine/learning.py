@@ -22,16 +22,18 @@ class Evaluation(NamedTuple):
     losses: Tally = NO_ROWS
     scores: Tally = NO_ROWS
     baselines: Sequence[Baseline] = ()
+    originals: Array | None = None  # for each row, a number that only its copies share
 
     @classmethod
     def of(cls, losses: Tally, scores: Tally, baselines: Sequence[Baseline]) -> "Evaluation":
         return cls(losses.mean, scores.mean, losses, scores, baselines)
 
     def comparisons(self, task: "Task") -> tuple[Comparison, ...]:
+        dependence = task.rows_depend, self.originals
         return tuple(
-            compare(self.losses, each, False, task.rows_depend)
+            compare(self.losses, each, False, *dependence)
             if each.is_loss
-            else compare(self.scores, each, task.higher_is_better, task.rows_depend)
+            else compare(self.scores, each, task.higher_is_better, *dependence)
             for each in self.baselines
         )
 
@@ -92,9 +94,9 @@ class Task(Shared, ABC):
         """Methods that also learn, to show beside the score. They may take seconds to fit."""
         return []
 
-    def recalls(self, scores: Tally) -> tuple[float | None, ...]:
+    def recalls(self, scores: Tally) -> dict[str, float]:
         """The share of each class's held-out rows that are right, where classes are unequal."""
-        return ()
+        return {}
 
     def obstacle(self) -> str | None:
         """What in the data stands in the way of learning, if anything does, and what to do."""

@@ -26,7 +26,7 @@ class Record:
     gradient_norm: float | None = None  # the largest since the record before, before clipping
     seconds: float = field(default=0.0, compare=False)  # of training so far
     comparisons: tuple[Comparison, ...] = ()  # with each naive baseline; none before training
-    recalls: tuple[float | None, ...] = ()  # of each class, at the end of a run
+    recalls: dict[str, float] = field(default_factory=dict, hash=False)  # at the end, by class
     kept_step: int | None = None  # at the end: the update whose weights validation chose
 
 
@@ -37,36 +37,40 @@ def outcome_of(task: Task, goal: float | None, history: Sequence[Record], status
         return "diverged"
     if now.step == 0:
         return "untrained"
-    if task.is_for_memorising and now.score >= (goal or 1):
+    if task.is_for_memorising and (goal is None or _reaches(task, now.score, goal)):
         return "memorised"
     if not now.comparisons:
         return "unsure"
     rival = rival_of(task, now, ended)
-    wins = beats(rival, ended)
+    wins = beats(rival, ended) and now.kept_step != 0  # untrained weights have learnt nothing
     if wins and (goal is None or _reaches(task, now.score, goal)):
         return "learnt"
+    if rival.is_loss:
+        return "partial"
+    if not wins and _is_open(task, rival, ended):
+        return "unsure"
     wins = wins and _lead(task, rival) > WORTHWHILE
     if is_overfit(history) and (ended or not wins):
         return "memorised"
-    if wins:
-        return "partial"
-    return "unsure" if _is_open(task, rival, ended) else "chance"
+    return "partial" if wins else "chance"
 
 
 def rival_of(task: Task, now: Record, ended: bool) -> Comparison:
     """The baseline that decides: the best of those not beaten or, if all are, of them all.
 
-    Where many answers are right, the score cannot show a gain, so the loss has a say too.
+    Where many answers are right, the score cannot show a gain. So at the end, a loss that beats
+    its first baseline takes the score's place.
     """
 
-    def best(is_loss: bool) -> Comparison | None:
-        alike = [each for each in now.comparisons if each.is_loss == is_loss]
-        return min(alike, key=lambda each: (beats(each, ended), _error(task, each)), default=None)
+    def best(comparisons: list[Comparison]) -> Comparison:
+        return min(comparisons, key=lambda each: (beats(each, ended), _error(task, each)))
 
-    by_score, by_loss = best(is_loss=False), best(is_loss=True)
-    if ended and by_loss and beats(by_loss, ended) and not (by_score and beats(by_score, ended)):
-        return by_loss
-    return by_score or now.comparisons[0]
+    by_score = best([each for each in now.comparisons if not each.is_loss])
+    losses = [each for each in now.comparisons if each.is_loss]
+    is_trained = ended and now.kept_step != 0
+    if is_trained and losses and beats(losses[0], ended) and not beats(by_score, ended):
+        return best(losses)
+    return by_score
 
 
 def beats(comparison: Comparison, ended: bool) -> bool:

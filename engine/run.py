@@ -145,6 +145,7 @@ class Run:
             "kept_step": self.history[-1].kept_step,
             "loss": self.history[-1].loss,
             "score": self.score,
+            "recalls": self.history[-1].recalls,
             "score_name": self.task.score_name,
             "higher_is_better": self.task.higher_is_better,
             "baseline": self.task.baseline,

@@ -3,27 +3,35 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .baselines import Comparison
 from .learning import Task
-from .messages import N_, _
+from .messages import N_, _, format_number, listing, shorten
 from .outcomes import Outcome, Record, beats, is_overfit, outcome_of, rival_of
 from .run import Run
+from .threads import one_thread
 
 AT_CHANCE = N_("Still at chance: no real gain on the baseline of {baseline} ({name}).")
 BEHIND = N_("No better than the baseline of {baseline} ({name}).")
 LEARNT = N_("Learnt: on unseen data it beats the baseline of {baseline} ({name}).")
-LEARNT_BY_LOSS = N_(
-    "Learnt, judging by the held-out loss, since many answers may be right: {model} against "
-    "{baseline} ({name})."
-)
+BY_LOSS = {
+    "learnt": N_(
+        "Learnt, judging by the held-out loss, since many answers may be right: {model} against "
+        "{baseline} ({name})."
+    ),
+    "partial": N_(
+        "Partly learnt. Many answers may be right, so judge by the held-out loss: {model} beats "
+        "{baseline} ({name}). But shuffled inputs do as well: it knows what answers look like, "
+        "not how they depend on the input."
+    ),
+}
 PARTIAL = N_("Partly learnt: better than the baseline of {baseline}, but short of {goal}.")
 UNSURE = N_(
-    "Too few rows to tell: on {rows:,} held-out rows, {model} against the baseline of {baseline} "
-    "({name}) could be luck."
+    "Too few rows to tell: on {rows:,} different held-out rows, {model} against the baseline of "
+    "{baseline} ({name}) could be luck."
 )
 LOSES = N_("The network loses to {name}: {score} on the same rows.")
 HOLDS = N_("On the same rows, {name} gets {score}.")
-BLOWN_UP = 2  # a training loss this many times the first one shows a rate that is too high
+BLOWN_UP = 2  # times the first training loss
+FAR = 20  # times the preset's own learning rate
 
 
 class Verdict(NamedTuple):
@@ -33,7 +41,7 @@ class Verdict(NamedTuple):
 
 def format_score(task: Task, score: float) -> str:
     if not task.is_share:
-        return f"{score:.4g}"
+        return format_number(score)
     return "100%" if score == 1 else f"{min(score, 0.999):.1%}"  # one mistake is not 100%
 
 
@@ -50,21 +58,24 @@ def judge(run: Run, place: int | None = None) -> Verdict:
         sentences.append(_also_memorising(history))
     elif status == "finished":
         sentences.append(_advice(run, outcome, history))
-    sentences.append(_kept(history[-1]))
+    sentences += [_recalls(history[-1]), _kept(history[-1])]
     return Verdict(outcome, " ".join(filter(None, sentences)))
 
 
 def beside_classical(task: Task, score: float, classical: Mapping[str, float]) -> str:
     """What classical methods score on the same rows, and whether the network loses to one."""
-    sign = 1 if task.higher_is_better else -1
-    return " ".join(
-        _(
-            LOSES if sign * theirs > sign * score else HOLDS,
-            name=_(name),
-            score=format_score(task, theirs),
-        )
-        for name, theirs in classical.items()
-    )
+    sign, sentences = 1 if task.higher_is_better else -1, []
+    for name, theirs in classical.items():
+        written = format_score(task, theirs)
+        loses = sign * theirs > sign * score and written != format_score(task, score)
+        sentences.append(_(LOSES if loses else HOLDS, name=_(name), score=written))
+    return " ".join(sentences)
+
+
+def classical_scores(task: Task) -> dict[str, float]:
+    """This fits the methods, which may take seconds."""
+    with one_thread():
+        return {each.name: each.tally.mean for each in task.classical_baselines}
 
 
 def _finding(run: Run, outcome: Outcome, history: list[Record], ended: bool) -> str:
@@ -76,21 +87,23 @@ def _finding(run: Run, outcome: Outcome, history: list[Record], ended: bool) -> 
     rival = rival_of(task, now, ended)
     if outcome == "memorised":
         return _memorised(history, beats(rival, ended))
+    if rival.is_loss:
+        return _by_loss(now, outcome)
     sentence = {
-        "learnt": LEARNT_BY_LOSS if rival.is_loss else LEARNT,
+        "learnt": LEARNT,
         "partial": PARTIAL,
         "unsure": UNSURE,
         "chance": AT_CHANCE if task.is_share else BEHIND,
     }[outcome]
-    return _(sentence, goal=format_score(task, run.preset.goal or 0), **_figures(task, rival))
+    scores = {"model": rival.model, "baseline": rival.baseline, "goal": run.preset.goal or 0}
+    written = {key: format_score(task, score) for key, score in scores.items()}
+    return _(sentence, name=_(rival.name), rows=rival.rows, **written)
 
 
-def _figures(task: Task, rival: Comparison) -> dict[str, object]:
-    model, baseline = (
-        f"{figure:.3g}" if rival.is_loss else format_score(task, figure)
-        for figure in (rival.model, rival.baseline)
-    )
-    return {"name": _(rival.name), "rows": rival.rows, "model": model, "baseline": baseline}
+def _by_loss(now: Record, outcome: Outcome) -> str:
+    first = next(each for each in now.comparisons if each.is_loss)
+    losses = {"model": f"{first.model:.3g}", "baseline": f"{first.baseline:.3g}"}
+    return _(BY_LOSS[outcome], name=_(first.name), **losses)
 
 
 def _memorised(history: list[Record], beats_baseline: bool) -> str:
@@ -112,24 +125,38 @@ def _memorised(history: list[Record], beats_baseline: bool) -> str:
 
 def _advice(run: Run, outcome: Outcome, history: list[Record]) -> str | None:
     """The likeliest cause of a run that has not learnt, and what to try."""
-    peak = max(record.loss for record in history)
-    if peak > BLOWN_UP * history[0].loss:
+    task, preset = run.task, run.preset
+    if cause := _wrong_rate(run, history):
+        return cause
+    if task.is_for_memorising and outcome == "memorised":
+        return None
+    if outcome == "partial":  # without a goal it was judged by the loss, and is explained
+        return _("Try more updates or more hidden units.") if preset.goal else None
+    if preset.advice:
+        return " ".join(filter(None, [task.obstacle(), _(preset.advice)]))
+    if cause := task.obstacle():
+        return cause
+    if outcome in ("memorised", "unsure"):
+        return _("Try more data.")
+    if (kept := history[-1].kept_step) is not None and kept < run.steps / 2:
+        return _("Longer training did not help: the data may hold nothing more to learn.")
+    return _("Try training for longer, or another learning rate.")
+
+
+def _wrong_rate(run: Run, history: list[Record]) -> str | None:
+    lr, usual = run.settings.lr, run.preset.usual_rate
+    first, peak = history[0].loss, max(record.loss for record in history)
+    if (lr > usual and peak > BLOWN_UP * first) or (lr >= FAR * usual and peak > first):
         return _(
             "The learning rate is too high: the loss rose from {first:.2f} to {peak:.3g}. "
             "Try one well below {lr:g}.",
-            first=history[0].loss,
+            first=first,
             peak=peak,
-            lr=run.settings.lr,
+            lr=lr,
         )
-    if run.task.is_for_memorising and outcome == "memorised":
-        return None
-    if obstacle := run.task.obstacle():
-        return obstacle
-    if outcome in ("memorised", "unsure"):
-        return _("Try more data.")
-    if outcome == "partial":
-        return _("Try more updates or more hidden units.")
-    return _("Try training for longer, or another learning rate.")
+    if lr <= usual / FAR:
+        return _("The learning rate is very low. Try one nearer to {usual:g}.", usual=usual)
+    return None
 
 
 def _also_memorising(history: list[Record]) -> str | None:
@@ -141,9 +168,23 @@ def _also_memorising(history: list[Record]) -> str | None:
     )
 
 
+def _recalls(now: Record) -> str | None:
+    """The worst first: a good score can hide a small class that is never found."""
+    found = sorted(now.recalls.items(), key=lambda item: item[1])
+    shares = [f"{shorten(_(label), 24)} {recall:.0%}" for label, recall in found]
+    if not shares:
+        return None
+    return _(
+        "The classes are unequal. Recall, the share of each that it finds: {shares}.",
+        shares=listing(shares, most=12),
+    )
+
+
 def _kept(now: Record) -> str | None:
     if now.kept_step in (None, now.step):
         return None
+    if now.kept_step == 0:
+        return _("The untrained weights are kept: none did clearly better on the validation rows.")
     return _(
         "The weights of update {step:,} are kept: they did best on the validation rows.",
         step=now.kept_step,

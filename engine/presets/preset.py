@@ -25,6 +25,7 @@ class Preset:
     model: Model
     values: dict[str, Any]  # where it departs from the settings' defaults
     goal: float | None = None  # the score at which a run counts as having learnt the task
+    advice: str | None = None  # for a preset that is meant to fail: what it takes to learn
 
     @cached_property
     def unread(self) -> frozenset[str]:
@@ -36,6 +37,10 @@ class Preset:
     def kind(self) -> type[Settings]:
         """The class of its settings."""
         return combined(self.model.settings, self.unread)
+
+    @property
+    def usual_rate(self) -> float:
+        return self.values.get("lr", self.model.settings.model_fields["lr"].default)
 
     def settings(self, /, **changes: Any) -> Any:
         self._refuse_unread(changes)

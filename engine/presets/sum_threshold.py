@@ -33,5 +33,9 @@ PRESETS = [
             "forget_bias": 0,
         },
         goal=0.95,
+        advice=N_(
+            "More samples alone are not enough. Try 20,000 samples with Adam and a batch size "
+            "of 64."
+        ),
     ),
 ]

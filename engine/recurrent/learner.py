@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..baselines import Tally
+from ..baselines import Baseline, Tally
 from ..batches import Batch
 from ..cells.forces import Force
 from ..learning import Array, Evaluation, Learner
+from ..messages import N_
 from ..networks.dense import NO_DROPOUT, Dropout
 from ..networks.initialise import initialise
 from ..networks.losses import losses_by_row
@@ -100,7 +101,12 @@ class RecurrentLearner(Learner):
         if share is not None:
             batches = self._watched[count] = self._watched.get(count) or list(batches)
         losses, scores = self._measure(self.network, batches)
-        return Evaluation.of(losses, scores, [each.at(rows) for each in task.naive_baselines])
+        baselines = [each.at(rows) for each in task.naive_baselines]
+        if share is None and task.mismatched:
+            blind = self._measure(self.network, self._batches(task.mismatched, rows))[0]
+            baselines.append(Baseline(N_("the model with shuffled inputs"), blind, is_loss=True))
+        originals = None if task.originals is None else task.originals[rows]
+        return Evaluation.of(losses, scores, baselines)._replace(originals=originals)
 
     def validate(self) -> float | None:
         if (validation := self.task.validation) is None:

@@ -12,9 +12,11 @@ from ..batches import Batch, Blueprint, Seldom, Shape
 from ..learning import Array, Task
 from ..messages import N_, GatelabError, _, listing, shorten
 from .examples import Examples, Sequences
-from .naive import commonest_label, commonest_sequence
+from .naive import commonest_label
 
 MAX_GENERATED_NUMBERS = 50_000_000
+ONE_CLASS = 0.95  # a share of the training rows
+UNEQUAL = 1.5  # the largest class over the smallest
 SIDES = ("train", "held_out", "validation")
 
 
@@ -83,13 +85,48 @@ class SequenceTask(Task):
         if self.blueprint.numeric:
             return self.always(0.0)
         if self.blueprint.writes and isinstance(y, Sequences):
-            return commonest_sequence(y)
+            return commonest_label(y.numbered()[None])
         return commonest_label(self.scored.labels())
 
     def always(self, number: float) -> Tally:
         """The score of a model whose output is always this number."""
         batch = self.scored.batch(np.arange(len(self.scored)))
         return Tally(*self.score(np.full_like(batch.y, number)[..., None, :], batch))
+
+    @property
+    def originals(self) -> Array | None:
+        """Where held-out rows may be copies of each other: a number for each different one."""
+        return None
+
+    @property
+    def mismatched(self) -> Examples | None:
+        """Where the loss may decide the verdict: the held-out answers, with shuffled inputs."""
+        return None
+
+    def recalls(self, scores: Tally) -> dict[str, float]:
+        if not self._names_a_class:
+            return {}
+        y = self.scored.labels()[0]
+        rows, right = np.bincount(y, minlength=len(self.labels)), np.bincount(y, scores.points)
+        if rows.max() <= UNEQUAL * rows.min():
+            return {}
+        return {self.labels[k]: float(right[k] / rows[k]) for k in np.flatnonzero(rows)}
+
+    def obstacle(self) -> str | None:
+        if not self._names_a_class:
+            return None
+        counts = np.bincount(self.train.labels()[0])
+        if counts.max() < ONE_CLASS * counts.sum():
+            return None
+        label = shorten(_(self.labels[counts.argmax()]))
+        if counts.max() == counts.sum():
+            return _("It trains on one class only, so it learns to say “{label}”.", label=label)
+        return _(
+            "It trains on almost one class only: {count:,} of {rows:,} rows are “{label}”.",
+            count=counts.max(),
+            rows=counts.sum(),
+            label=label,
+        )
 
     def validation_error(self, losses: Tally, scores: Tally) -> float:
         """What the weights are chosen by, from their results on the validation rows."""
@@ -173,6 +210,10 @@ class SequenceTask(Task):
                 if names and not -1 <= values.min() <= values.max() < len(names):
                     raise ValueError("a symbol lies outside the vocabulary")
         return task
+
+    @property
+    def _names_a_class(self) -> bool:
+        return self.shape == "last" and bool(self.labels)
 
     @cached_property
     def _ids(self) -> dict[str, int]:

@@ -19,13 +19,17 @@ from ..settings import DataSettings
 from .examples import Examples, Sequences
 from .files import TextTask, account, split_rows, within_length
 from .naive import Followed, bigram_loss, frequency_loss
+from .passages import cut_passages, without_echoes
 from .vocabulary import END, END_MARK, choose_words, encode, numbering
 
 MOST_CHARACTERS = 3000  # different ones
 MAX_TEXT = 20_000_000
 MOST_HELD_OUT_TEXT = 50_000
+ENOUGH_HELD_OUT_TEXT = 3000  # a short text gives up to a fifth to reach this
+MOST_VALIDATION_TEXT = 8000
+SHORTEST_TEXT = 20
 SHIPPED_TEXT = 1_000_000
-LONG_LINE = 30  # shorter lines, such as a speaker's name, repeat by nature
+LONG_LINE = 30  # shorter lines of a word or two, such as a speaker's name, repeat by nature
 
 
 class CharacterModel(TextTask):
@@ -39,15 +43,14 @@ class CharacterModel(TextTask):
 
     @classmethod
     def of(cls, sides: list[Sequences], words: tuple[str, ...], *read: Account) -> Self:
-        """From training, held-out and any validation sequences.
+        """From the training sequences, then any held out, then any for validation.
 
         Each is followed, in `values`, by one more symbol to predict.
         """
-        train, held_out, *validation = (
-            Examples(x, Sequences(x.values[1:], x.starts, x.lengths)) for x in sides
-        )
-        baseline = bigram_loss(_followed(train), _followed(held_out), len(words)).mean
-        return cls(train, held_out, baseline, words, words, account(*read), *validation)
+        found = [Examples(x, Sequences(x.values[1:], x.starts, x.lengths)) for x in sides]
+        train, held_out, validation = found[0], *[*found[1:], None, None][:2]
+        baseline = bigram_loss(_followed(train), _followed(held_out or train), len(words)).mean
+        return cls(train, held_out, baseline, words, words, account(*read), validation)
 
     @cached_property
     def naive_baselines(self) -> list[Baseline]:
@@ -84,6 +87,7 @@ class Names(CharacterModel):
 
     data_settings = ("language", "columns", "length")
     epochs = (8, 30, 3000)
+    fewest_validated = 300
     batch_by_length = True
     samples = (24, 30)
 
@@ -96,7 +100,8 @@ class Names(CharacterModel):
             return within_length(rows, map(len, rows.texts), settings.length)
 
         data = data or shipped("places_ko.txt" if settings.language == "ko" else "names.txt")
-        train, held_out = split_rows(names(data), names(test) if test else None)
+        sides = split_rows(names(data), names(test) if test else None)
+        train, held_out = sides[:2]
         words = choose_words(train.texts, train.account, MOST_CHARACTERS)
 
         def sequences(texts: list[str]) -> Sequences:
@@ -104,8 +109,8 @@ class Names(CharacterModel):
             values = encode("\0" + "\0".join(texts) + "\0", numbering(words) | {"\0": END})
             return Sequences(values, np.cumsum(lengths) - lengths, lengths)
 
-        sides = [sequences(side.texts) for side in (train, held_out)]
-        return cls.of(sides, words, train.account, held_out.account)
+        encoded = [sequences(side.texts) for side in sides]
+        return cls.of(encoded, words, train.account, held_out.account)
 
     def read(self, text: str) -> Array:
         return np.insert(super().read(text), 0, END)
@@ -127,11 +132,12 @@ class Names(CharacterModel):
 
 
 class RunningText(CharacterModel):
-    """One long text, cut into windows. Its end is held out."""
+    """One long text, cut into windows. Passages from all over it are held out."""
 
     corpora = ("shakespeare", "austen")
     data_settings = ("corpus", "columns", "length")
     epochs = (15, 60, 2000)
+    fewest_validated = 300
     rows_depend = True
 
     @classmethod
@@ -145,13 +151,12 @@ class RunningText(CharacterModel):
             held_out, train = _without_copies(given, seen), _without_copies(rows, seen)
         else:
             given, text = rows, _without_copies(rows, seen)
-            cut = len(text) - min(len(text) // 10, MOST_HELD_OUT_TEXT)
-            train, held_out = text[:cut], text[cut:]
-        words = choose_words([train], rows.account, MOST_CHARACTERS)
-        sides = [
-            _windows(encode(side, numbering(words)), settings.length) for side in (train, held_out)
-        ]
-        return cls.of(sides, words, rows.account, given.account)
+            size = max(len(text) // 10, min(len(text) // 5, ENOUGH_HELD_OUT_TEXT))
+            train, held_out = cut_passages(text, min(size, MOST_HELD_OUT_TEXT))
+        sides = _sides(train, held_out, validates=data is not None)
+        words = choose_words(sides[:1], rows.account, MOST_CHARACTERS)
+        windows = [_windows(encode(side, numbering(words)), settings.length) for side in sides]
+        return cls.of(windows, words, rows.account, given.account)
 
     def example(self) -> str:
         """The first words of a held-out line."""
@@ -174,10 +179,10 @@ def _without_copies(rows: Texts, seen: set[str]) -> str:
     """The text with each long line once, so that none is both trained on and held out."""
     first_time = []
     for line in rows.texts:
-        first_time.append(len(line) < LONG_LINE or line not in seen)
+        first_time.append(line not in seen or (len(line) < LONG_LINE and len(line.split()) < 3))
         seen.add(line)
     text = "\n".join(rows.where(first_time, "copies").texts)
-    if not 20 <= len(text) <= MAX_TEXT:
+    if not SHORTEST_TEXT <= len(text) <= MAX_TEXT:
         raise GatelabError(
             _(
                 "{name} has {count:,} characters, not counting repeated lines. "
@@ -188,6 +193,18 @@ def _without_copies(rows: Texts, seen: set[str]) -> str:
             )
         )
     return text
+
+
+def _sides(train: str, held_out: str, validates: bool) -> list[str]:
+    """The text to train on, then as much of the held-out and the validation text as is new."""
+    unseen = without_echoes(held_out, train)
+    if len(unseen) < min(len(held_out), SHORTEST_TEXT):
+        return [train]
+    if validates:
+        rest, validation = cut_passages(train, min(len(train) // 12, MOST_VALIDATION_TEXT))
+        if len(validation := without_echoes(validation, rest)) >= SHORTEST_TEXT:
+            return [rest, unseen, validation]
+    return [train, unseen]
 
 
 def _windows(values: Array, length: int) -> Sequences:

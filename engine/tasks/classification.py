@@ -3,20 +3,23 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Container
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..baselines import Baseline, Tally
 from ..data.source import Source, shipped
 from ..data.texts import Texts, read_labelled
-from ..data.tokens import fold, tokenize
+from ..data.tokens import choose_tokens, fold, tokenize
 from ..learning import Array
 from ..messages import N_, GatelabError, _, listing, shorten
 from ..settings import DataSettings
 from . import vocabulary
 from .base import commonest_share
-from .examples import Examples
+from .classical import tf_idf_labels
+from .examples import Examples, Sequences
 from .files import TextTask, account, split_rows
 from .vocabulary import GAP, UNKNOWN_MARK, choose_words, encode_rows, tokens_of
 
@@ -40,15 +43,16 @@ REVIEWS = {
 class Classification(TextTask):
     data_settings = ("language", "columns", "tokens", "length")
     epochs = (8, 200, 20_000)
+    fewest_validated = 600
     batch_by_length = True
     is_prose = True
 
     @classmethod
     def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_labelled(data, settings.columns) if data else _reviews(settings, bool(test))
-        kind = settings.tokens or ("char" if vocabulary.is_syllabic(rows.texts) else "word")
+        kind = settings.tokens or choose_tokens(rows.texts)
         given = read_labelled(test, settings.columns, rows.account) if test else None
-        train, held_out = split_rows(
+        train, held_out, *validation = split_rows(
             _tokenized(rows, kind, settings.length),
             _tokenized(given, kind, settings.length) if given else None,
             by_label=True,
@@ -68,7 +72,22 @@ class Classification(TextTask):
             "texts": [row.replace(GAP, vocabulary.joint(kind)) for row in held_out.texts],
         }
         baseline = commonest_share(np.asarray(scored.y))
-        return cls(examples(train), scored, baseline, words, labels, facts)
+        sides = examples(train), scored
+        return cls(*sides, baseline, words, labels, facts, *map(examples, validation))
+
+    @cached_property
+    def classical_baselines(self) -> list[Baseline]:
+        """It has no use for validation rows, so it trains on them too."""
+        sides = [side for side in (self.train, self.validation) if side]
+        x = Sequences.chained([side.x for side in sides])
+        y = np.concatenate([side.labels()[0] for side in sides])
+        in_pairs = self.facts["tokens"] == "char"
+        given = tf_idf_labels(x, y, self.scored.x, len(self.words), in_pairs)
+        return [Baseline(N_("TF-IDF with logistic regression"), Tally.of(given == self.scored.y))]
+
+    def validation_error(self, losses: Tally, scores: Tally) -> float:
+        """Not the loss, which a few sure mistakes raise while the accuracy still improves."""
+        return 1 - scores.mean
 
     def split(self, text: str) -> list[str]:
         return _tokens(text, self.facts["tokens"])

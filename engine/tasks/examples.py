@@ -31,6 +31,13 @@ class Sequences(Shared):
         values = rows.reshape(N * T, *rows.shape[2:]).astype(dtype, copy=False)
         return cls(values, np.arange(N) * T, np.full(N, T) if lengths is None else lengths)
 
+    @classmethod
+    def chained(cls, parts: Sequence["Sequences"]) -> Self:
+        """The rows of all the parts."""
+        lengths = np.concatenate([part.lengths for part in parts])
+        values = np.concatenate([part.joined() for part in parts])
+        return cls(values, np.cumsum(lengths) - lengths, lengths)
+
     def __len__(self) -> int:
         return len(self.starts)
 
@@ -53,6 +60,12 @@ class Sequences(Shared):
         """The values of all the rows, one row after another."""
         shift = self.starts - (np.cumsum(self.lengths) - self.lengths)
         return self.values[np.repeat(shift, self.lengths) + np.arange(self.lengths.sum())]
+
+    def numbered(self) -> Array:
+        """A number for each row, the same for equal rows."""
+        numbers: dict[bytes, int] = {}
+        rows = (self[row].tobytes() for row in range(len(self)))
+        return np.array([numbers.setdefault(row, len(numbers)) for row in rows])
 
     def padded(self, rows: Array, fill: int) -> tuple[Array, Array | None]:
         """The rows side by side, T x B or T x D x B, and their lengths where they differ."""

@@ -1,9 +1,10 @@
 """What the tasks on real data share: shipped files, the held-out split and the account of both."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, Self
+from itertools import repeat
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from .base import SequenceTask
 from .vocabulary import joint, numbering, visible
 
 MOST_HELD_OUT = 5000  # rows, roughly: more would only slow the scoring down
+MOST_VALIDATION = 300  # rows, roughly: they are scored at every point of the curves
+FEWEST_VALIDATION = 5  # fewer would choose the weights by luck
+LITTLE_TEXT = 5000  # tokens
 
 
 class FileTask(SequenceTask):
@@ -39,7 +43,16 @@ class FileTask(SequenceTask):
             train=len(self.train),
             held_out=len(self.scored),
         )
-        return [*(note for account in self.accounts for note in account.sentences()), split]
+        notes = [note for account in self.accounts for note in account.sentences()]
+        if self.held_out is None:
+            return [*notes, _("All of it repeats, so nothing could be held out.")]
+        if self.validation is None:
+            return [*notes, split]
+        choosing = _(
+            "Another {count:,} are for validation: the weights that do best on them are kept.",
+            count=len(self.validation),
+        )
+        return [*notes, split, choosing]
 
     @classmethod
     def unpack(cls, info: dict[str, Any], arrays: dict[str, Array]) -> Self:
@@ -52,9 +65,27 @@ class FileTask(SequenceTask):
 class TextTask(FileTask):
     """It reads tokens, and any that it does not know as one and the same."""
 
+    fewest_validated: ClassVar[int] = 0  # updates; with validation, too many do no harm
+
     @cached_property
     def numbers(self) -> dict[str, int]:
         return numbering(self.words)
+
+    @cached_property
+    def originals(self) -> Array | None:
+        return None if self.rows_depend else self.scored.x.numbered()
+
+    def default_steps(self, batch: int) -> int:
+        fewest = 0 if self.validation is None else self.fewest_validated
+        return max(super().default_steps(batch), fewest)
+
+    def obstacle(self) -> str | None:
+        tokens = int(self.train.x.lengths.sum())
+        if tokens >= LITTLE_TEXT:
+            return super().obstacle()
+        return super().obstacle() or _(
+            "There is too little text: {tokens:,} tokens to train on. Add more.", tokens=tokens
+        )
 
     def tokens(self, x: Array) -> list[str]:
         return [visible(self.words[symbol]) for symbol in x]
@@ -69,12 +100,29 @@ def account(*accounts: Account) -> dict[str, Any]:
     return {"accounts": [account.model_dump(mode="json") for account in distinct.values()]}
 
 
-def split_rows(data: Texts, test: Texts | None, by_label: bool = False) -> tuple[Texts, Texts]:
-    """The rows to train on and those held out. No text is on both sides."""
+def split_rows(data: Texts, test: Texts | None, by_label: bool = False) -> list[Texts]:
+    """The rows to train on, those held out and, from a user's file, some for validation.
+
+    No text is on two sides.
+    """
     if test is None:
-        strata = data.answers if by_label else [""] * len(data.texts)
-        held = _hold_out(data.texts, strata, data.account.file)
-        return data.where([not row for row in held]), data.where(held)
+        train, test = _set_aside(data, by_label, 5, 2, MOST_HELD_OUT)
+    else:
+        train = _apart_from(data, test)
+    if not test.texts:
+        raise GatelabError(
+            _(
+                "{name} has too few different rows to hold any out. Add rows, or give a test file.",
+                name=data.account.file,
+            )
+        )
+    if data.account.is_shipped:
+        return [train, test]
+    rest, validation = _set_aside(train, by_label, 10, 5, MOST_VALIDATION)
+    return [rest, test, validation] if len(validation.texts) >= FEWEST_VALIDATION else [train, test]
+
+
+def _apart_from(data: Texts, test: Texts) -> Texts:
     held_texts = set(test.texts)
     unseen = [text not in held_texts for text in data.texts]
     if not any(unseen):
@@ -85,7 +133,7 @@ def split_rows(data: Texts, test: Texts | None, by_label: bool = False) -> tuple
                 name=data.account.file,
             )
         )
-    return data.where(unseen, "shared"), test
+    return data.where(unseen, "shared")
 
 
 def within_length(rows: Texts, lengths: Iterable[int], limit: int) -> Texts:
@@ -103,25 +151,19 @@ def within_length(rows: Texts, lengths: Iterable[int], limit: int) -> Texts:
     return rows.where(fits, "long")
 
 
-def _hold_out(keys: Sequence[str], strata: Sequence[str], name: str) -> list[bool]:
-    """Which rows to hold out: a fifth of each stratum, with equal keys all on one side.
+def _set_aside(data: Texts, by_label: bool, every: int, first: int, most: int) -> list[Texts]:
+    """The rest, and one text in `every` of each label, from its `first`. Equal texts stay together.
 
     The split ignores the seed, so that runs on one file are scored on the same rows.
     """
-    distinct = list(dict(zip(keys, strata)).items())
-    every = max(5, len(distinct) // MOST_HELD_OUT)
+    distinct = list(dict(zip(data.texts, data.answers if by_label else repeat(""))).items())
+    every = max(every, len(distinct) // most)
     seen: Counter[str] = Counter()
-    held = set()
+    chosen = set()
     for place in np.random.default_rng(0).permutation(len(distinct)).tolist():
-        key, stratum = distinct[place]
-        seen[stratum] += 1
-        if seen[stratum] % every == 2:  # the first of a stratum always trains
-            held.add(key)
-    if not held:
-        raise GatelabError(
-            _(
-                "{name} has too few different rows to hold any out. Add rows, or give a test file.",
-                name=name,
-            )
-        )
-    return [key in held for key in keys]
+        text, label = distinct[place]
+        seen[label] += 1
+        if seen[label] % every == first:
+            chosen.add(text)
+    aside = [text in chosen for text in data.texts]
+    return [data.where([not row for row in aside]), data.where(aside)]

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..baselines import Tally
 from ..learning import Array
-from .examples import Sequences
 
 
 class Followed(NamedTuple):
@@ -24,12 +23,6 @@ def commonest_label(y: Array) -> Tally:
     """Always the commonest label of y, which is steps x N with -1 where none is asked."""
     asked = y >= 0
     return Tally((y == np.bincount(y[asked]).argmax()).sum(axis=0), asked.sum(axis=0))
-
-
-def commonest_sequence(y: Sequences) -> Tally:
-    """Always writing the commonest of these answers."""
-    written = np.array([y[row].tobytes() for row in range(len(y))], object)
-    return commonest_label(np.unique(written, return_inverse=True)[1][None])
 
 
 def frequency_loss(train: Followed, held_out: Followed, symbols: int) -> Tally:

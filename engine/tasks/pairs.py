@@ -2,9 +2,13 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 from typing import Self
 
-from ..batches import Batch
+import numpy as np
+
+from ..baselines import Baseline
+from ..batches import END, Batch
 from ..data.source import Source, shipped
 from ..data.texts import Texts, read_lines, read_pairs
 from ..data.tokens import tokenize
@@ -12,8 +16,9 @@ from ..learning import Array
 from ..messages import N_
 from ..settings import DataSettings
 from . import vocabulary
-from .examples import Examples
+from .examples import Examples, Sequences
 from .files import TextTask, account, split_rows, within_length
+from .naive import Followed, bigram_loss
 from .vocabulary import END_MARK, GAP, UNKNOWN, choose_words, encode_rows, tokens_of
 
 MOST_WORDS = 5000
@@ -32,7 +37,7 @@ class Pairs(TextTask):
         rows = read_pairs(data, settings.columns) if data else _ubbi_dubbi()
         are_sentences = sum(map(len, rows.texts)) > SENTENCE * len(rows.texts)
         kind = settings.tokens or ("word" if are_sentences else "char")
-        train, held_out = split_rows(
+        train, held_out, *validation = split_rows(
             _tokenized(rows, kind, settings.length),
             _tokenized(read_pairs(test, settings.columns), kind, settings.length) if test else None,
         )
@@ -45,7 +50,25 @@ class Pairs(TextTask):
 
         baseline = max(Counter(held_out.answers).values()) / len(held_out.answers)
         facts = account(train.account, held_out.account) | {"tokens": kind}
-        return cls(examples(train), examples(held_out), baseline, words, labels, facts)
+        sides = examples(train), examples(held_out)
+        return cls(*sides, baseline, words, labels, facts, *map(examples, validation))
+
+    @cached_property
+    def naive_baselines(self) -> list[Baseline]:
+        """A file may show only one of many right answers, so the loss is compared too."""
+        found = [Baseline(self.baseline_name, self.naive_score())]
+        if self.from_file:
+            loss = bigram_loss(_followed(self.train), _followed(self.scored), len(self.labels))
+            found.append(Baseline(N_("a bigram model of the answers"), loss, is_loss=True))
+        return found
+
+    @property
+    def mismatched(self) -> Examples | None:
+        if not self.from_file:
+            return None
+        x = self.scored.x
+        rows = np.random.default_rng(0).permutation(len(x))
+        return Examples(Sequences(x.values, x.starts[rows], x.lengths[rows]), self.scored.y)
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         """Writing ⟨?⟩ for a token outside the vocabulary is not an exact match."""
@@ -59,6 +82,13 @@ class Pairs(TextTask):
         return vocabulary.joint(self.facts["tokens"]).join(
             self.labels[symbol] for symbol in symbols
         )
+
+
+def _followed(examples: Examples) -> Followed:
+    """Each answer ends with END, which is also what the next one starts from."""
+    y = examples.labels().T
+    after = y[y >= 0]
+    return Followed(np.insert(after[:-1], 0, END), after, (y >= 0).sum(axis=1))
 
 
 def _ubbi_dubbi() -> Texts:

@@ -8,7 +8,7 @@ from ..data.source import Source
 from ..learning import Array
 from ..messages import N_, GatelabError, _
 from ..settings import DataSettings
-from .base import SequenceTask, check_size, commonest_share, generators
+from .base import ONE_CLASS, SequenceTask, check_size, commonest_share, generators
 from .examples import Examples, Sequences
 
 HELD_OUT = 5000
@@ -45,6 +45,17 @@ class SumThreshold(SequenceTask):
             )
         baseline = commonest_share(labels)
         return cls(train, held_out, baseline, (), LABELS, {"threshold": threshold})
+
+    def obstacle(self) -> str | None:
+        cause, threshold = super().obstacle(), self.facts["threshold"]
+        if cause is None or self.baseline < ONE_CLASS:  # then the samples are just too few
+            return cause
+        cure = _(
+            "The threshold of {threshold:g} is the cause. Choose one nearer to {middle:g}.",
+            threshold=threshold,
+            middle=self.train.x[0].size / 2,
+        )
+        return f"{cause} {cure}"
 
     def signal(self, x: Array) -> Array:
         return (x - 0.5).sum(axis=1).cumsum(axis=0)

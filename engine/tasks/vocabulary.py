@@ -1,6 +1,5 @@
 """Tokens as numbers. Only the training rows decide which tokens get one."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
@@ -15,14 +14,6 @@ from .examples import Sequences
 END_MARK, UNKNOWN_MARK = "⟨end⟩", "⟨?⟩"  # no tokeniser gives either
 UNKNOWN = END + 1
 GAP = "\0"  # between the tokens of a row, which is much smaller as one string than as a list
-
-# Hangul, kana, Chinese characters and Thai, where spaces do not mark small enough units.
-SYLLABIC = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3131-\u318e\u4e00-\u9fff\uac00-\ud7a3]")
-
-
-def is_syllabic(texts: Sequence[str]) -> bool:
-    sample = "".join(text[:200] for text in texts[:: 1 + len(texts) // 500])
-    return 3 * len(SYLLABIC.findall(sample)) > sum(map(str.isalpha, sample))
 
 
 def choose_words(

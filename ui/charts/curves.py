@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from gatelab.engine.learning import Task
 from gatelab.engine.messages import _
 from gatelab.engine.run import Record, Run
-from gatelab.ui.charts.style import BLUE, GREY, LEGEND, Figure, faded, figure, line, titled
+from gatelab.ui.charts.style import BLUE, CRIMSON, GREY, LEGEND, Figure, faded, figure, line, titled
 
 MARGIN = (44, 18, 20, 34)
 
@@ -16,7 +17,7 @@ def loss_chart(run: Run, history: Sequence[Record] = (), last_run: Sequence[Reco
     history = history or run.history
     curves = [curve(history, "loss", _("training"), None)]
     if not run.task.is_for_memorising:
-        curves.append(curve(history, "held_out_loss", _("held out"), BLUE))
+        curves += _held_out(history, "held_out_loss", _("held out"))
     return _over_updates(run, _last_run(last_run, "loss"), curves, _("loss"), [0])
 
 
@@ -24,9 +25,11 @@ def score_chart(
     run: Run, history: Sequence[Record] = (), last_run: Sequence[Record] = ()
 ) -> Figure:
     """The held-out score against the baseline."""
-    task = run.task
-    baseline = line([0, run.steps], [task.baseline] * 2, _("baseline"), GREY, 1.5, "dot")
-    curves = [curve(history or run.history, "score", _("model"), BLUE), baseline]
+    task, history = run.task, history or run.history
+    baseline = line(
+        [0, run.steps], [_to_beat(task, history[-1])] * 2, _("baseline"), GREY, 1.5, "dot"
+    )
+    curves = [*_held_out(history, "score", _("model")), baseline]
     name, ends = _(task.score_name), [1] * task.is_share
     chart = _over_updates(run, _last_run(last_run, "score"), curves, name, ends)
     if task.is_share:
@@ -42,6 +45,22 @@ def curve(history: Sequence[Record], value: str, name: str, colour: str | None) 
 def step_axis(steps: int) -> dict[str, Any]:
     ticks = {"nticks": 2, "tickformat": ",d", "showgrid": False, "zeroline": False}
     return {"range": [-0.015 * steps, steps], **ticks, **titled(_("updates"), standoff=0)}
+
+
+def _held_out(history: Sequence[Record], value: str, name: str) -> list[dict[str, Any]]:
+    """A run that went back to earlier weights has its last figure marked where they were."""
+    last = history[-1]
+    if last.kept_step in (None, last.step):
+        return [curve(history, value, name, BLUE)]
+    style = {"mode": "markers", "marker": {"symbol": "diamond", "size": 10}, "cliponaxis": False}
+    kept = line([last.kept_step], [getattr(last, value)], _("kept"), CRIMSON) | style
+    return [curve(history[:-1], value, name, BLUE), kept]
+
+
+def _to_beat(task: Task, now: Record) -> float:
+    """The best naive baseline, which need not be the task's first."""
+    others = [each.baseline for each in now.comparisons[1:] if not each.is_loss]
+    return (max if task.higher_is_better else min)([task.baseline, *others])
 
 
 def _over_updates(

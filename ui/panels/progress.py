@@ -1,11 +1,12 @@
 """How the run is going: its curves, and a sentence on what happened."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from gatelab.engine.messages import _
 from gatelab.engine.run import Record
-from gatelab.engine.verdict import format_score, judge
+from gatelab.engine.verdict import beside_classical, classical_scores, format_score, judge
 from gatelab.ui.charts.curves import loss_chart, score_chart
 from gatelab.ui.live.controls import button
 from gatelab.ui.live.html import Html, bar, card, join, row, say, tag
@@ -65,7 +66,16 @@ def _score(scene: Scene) -> list[Any]:
 
 def _verdict(scene: Scene, remarks: tuple[Any, ...]) -> list[Any]:
     verdict = judge(scene.run, scene.place_in(scene.run))
-    return [verdict.sentence, [(" ", remark) for remark in remarks if remark]]
+    return [verdict.sentence, [(" ", remark) for remark in (_classical(scene), *remarks) if remark]]
+
+
+def _classical(scene: Scene) -> str | None:
+    """Only the last score is on all the held-out rows, so only then are these worth fitting."""
+    task, last = scene.task, scene.run.history[-1]
+    if not task.takes_files or scene.run.status != "finished" or scene.history[-1] is not last:
+        return None
+    scores = scene.later("classical baselines", partial(classical_scores, task))
+    return beside_classical(task, last.score, scores or {})
 
 
 def _fold(label: str, opens: bool | None) -> Html:

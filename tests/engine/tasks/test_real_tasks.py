@@ -2,6 +2,7 @@ import contextlib
 import math
 from collections import Counter
 from itertools import pairwise
+from textwrap import wrap
 
 import numpy as np
 import pytest
@@ -90,7 +91,7 @@ def test_the_baseline_follows_the_commonest_class():
 def test_repeated_rows_stay_on_one_side(preset):
     rows = [f"w{k // 10} w{k % 10}\t{k % 2}" for k in range(100)] * 3
     task = engine.start(preset, file(rows)).task
-    assert len(task.train) + len(task.held_out) == 300
+    assert len(task.train) + len(task.held_out) + len(task.validation) == 300
     assert not written(task, task.train) & written(task, task.held_out)
 
 
@@ -181,10 +182,35 @@ def test_character_models_beat_the_bigram_and_go_on_from_a_prompt(preset, prompt
 
 
 def test_a_long_line_is_never_on_both_sides_of_a_running_text():
-    lines = [f"This is the line with the number {k} in it." for k in range(30)]
+    lines = [f"This is the line with the number {k} in it." for k in range(90)]
     task = engine.start("shakespeare", file(lines * 2)).task
-    train, held_out = (task.write(side.x.values) for side in (task.train, task.held_out))
-    assert train + held_out == "\n".join(lines)
+    sides = task.train, task.held_out, task.validation
+    assert sorted(x for side in sides for x in task.write(side.x.values).splitlines()) == sorted(
+        lines
+    )
+
+
+def test_held_out_text_comes_from_all_over_the_file():
+    lines = [f"{'abcde'[k // 100] * 3} {k} {k * k}" for k in range(500)]
+    task = engine.start("shakespeare", file(lines)).task
+    held_out = task.write(task.held_out.x.values)
+    assert all(0.1 < held_out.count(letter * 3) / 100 < 0.3 for letter in "abcde")
+
+
+def test_a_passage_that_recurs_is_not_held_out_however_its_lines_are_broken():
+    words = [f"w{k}" for k in np.random.default_rng(0).integers(9999, size=1200)]
+    once, twice = " ".join(words[:800]), " ".join(words[800:])
+    task = engine.start("shakespeare", file([*wrap(twice, 70), once, *wrap(twice, 43)])).task
+    train, held_out = (task.write(x.x.values).split() for x in (task.train, task.held_out))
+    assert len(held_out) > 100
+    assert not set(zip(*(held_out[k:] for k in range(12)))) & set(
+        zip(*(train[k:] for k in range(12)))
+    )
+
+
+def test_a_text_that_only_repeats_is_memorised():
+    run = engine.train("shakespeare", file(["hello world " * 200]), steps=30, hidden=8)
+    assert run.outcome() == "memorised" and "nothing could be held out" in run.task.notes()[-1]
 
 
 def test_pairs_learn_a_rule_and_are_scored_as_they_decode():
