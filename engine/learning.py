@@ -177,6 +177,9 @@ class Learner(ABC):
     def inspect(self, given: Any, force: Any, snapshot: Array | None, *sampling: Any) -> Any:
         raise GatelabError(_("This run has word vectors, but no gates."))
 
+    def gradients(self, given: Any, target: Any, force: Any) -> Any:
+        raise GatelabError(_("This run has word vectors, but no gates."))
+
     def state_dict(self) -> dict[str, Array]:
         raise GatelabError(_("This run has word vectors, but no gates."))
 

@@ -172,6 +172,10 @@ class Run:
         """The first layer's gates and states, each timesteps x units."""
         return self.inspect(given, force).layers[0]
 
+    def gradients(self, given: Any, target: Any, force: Any = None) -> Any:
+        """The gradient of the loss on one input for the first layer's states and sums."""
+        return self.learner.gradients(given, target, force)
+
     def forecast(self, horizon: int | None = None) -> Any:
         """An `Outlook`: the values after the end of the series; by default, as many as was set."""
         return self.learner.forecast(horizon)

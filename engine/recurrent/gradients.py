@@ -101,15 +101,20 @@ def _wanted(task: SequenceTask, x: Array, target: Any) -> Array:
         if isinstance(target, str):
             target = target.split() if task.output_separator else list(target)
         return np.array([*(_label(task, symbol) for symbol in np.ravel(target).tolist()), END])
-    if task.shape == "last":
+    if task.shape == "last" or target is None:
         return np.array(_label(task, target))
     # One answer alone is asked for at the last timestep.
-    each = list(target) if np.ndim(target) else [None] * (len(x) - 1) + [target]
+    is_several = isinstance(target, list | tuple) or np.ndim(target)
+    each = list(target) if is_several else [None] * (len(x) - 1) + [target]
     if len(each) != len(x):
         raise GatelabError(
             _("Give one target, or one for each of the {count} timesteps.", count=len(x))
         )
-    return np.array([NOT_ASKED if one in (None, NOT_ASKED) else _label(task, one) for one in each])
+    return np.array([NOT_ASKED if _is_blank(one) else _label(task, one) for one in each])
+
+
+def _is_blank(target: Any) -> bool:
+    return target is None or (np.isscalar(target) and target == NOT_ASKED)
 
 
 def _label(task: SequenceTask, target: Any) -> int:

@@ -22,6 +22,7 @@ from ..optimizers import OPTIMIZERS, clip, decayed
 from ..tasks.base import SequenceTask
 from ..tasks.examples import BatchOrder, Examples
 from ..word2vec.pretrain import pretrain
+from .gradients import LayerGradients, backpropagate
 from .limits import check_fits, evaluation_rows
 from .reading import Reading, as_typed, parse_force, read
 
@@ -125,9 +126,14 @@ class RecurrentLearner(Learner):
 
     @np.errstate(all="ignore")  # a diverged model may overflow
     def inspect(self, given: Any, force: Any, snapshot: Array | None, *sampling: Any) -> Reading:
-        listed = [force] if isinstance(force, str | Force) else force or []
-        forces = [parse_force(one) if isinstance(one, str) else one for one in listed]
-        return read(self.task, self.network_at(snapshot), as_typed(given), forces, *sampling)
+        return read(
+            self.task, self.network_at(snapshot), as_typed(given), _forces(force), *sampling
+        )
+
+    @np.errstate(all="ignore")
+    def gradients(self, given: Any, target: Any, force: Any) -> LayerGradients:
+        network = self.network_at(dtype=np.float64)  # a gradient that vanishes outruns float32
+        return backpropagate(self.task, network, as_typed(given), target, _forces(force))
 
     def state_dict(self) -> dict[str, Array]:
         return state_dict(self.network)
@@ -180,3 +186,9 @@ class RecurrentLearner(Learner):
         if not self.settings.dropout:
             return NO_DROPOUT
         return Dropout(self.settings.dropout, np.random.default_rng([self.settings.seed, 3, step]))
+
+
+def _forces(force: Any) -> list[Force]:
+    """From one force or several, each a Force or its text."""
+    listed = [force] if isinstance(force, str | Force) else force or []
+    return [parse_force(one) if isinstance(one, str) else one for one in listed]

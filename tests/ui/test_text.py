@@ -36,7 +36,14 @@ def test_the_verdict_is_the_models_and_unknown_words_are_marked():
     frame = Frame(viewer, input="a great zzyzx")
     assert f"→ {label} {answer[label]:.0%}" in frame.text
     assert "⟨zzyzx⟩" in frame.text
-    assert "up to 120 tokens" in Frame(viewer, input="good " * 500).text
+
+
+@pytest.mark.parametrize("both_ways", [False, True])
+def test_a_long_review_has_a_belt_to_its_last_word(both_ways):
+    viewer = viewer_for("sentiment", bidirectional=both_ways, **SMALL)
+    frame = Frame(viewer, every_tab=True, input="good " * 499 + "bad")
+    assert frame.figures["belt"]["layout"]["meta"]["table"]["rows"][-1][:2] == [500, "bad"]
+    assert "16 of the 500 timesteps are in view" in frame.text
 
 
 def test_a_text_of_unknown_words_gets_no_verdict():

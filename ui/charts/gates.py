@@ -17,7 +17,7 @@ MOST_STEPS = 120
 def gates_chart(
     layer: LayerTrace, tokens: Sequence[str], unit: int | None = None, step: int | None = None
 ) -> Figure:
-    """Full colour is 1, pale is 0 and grey is negative. The picked unit and step are outlined."""
+    """Each map has its colour scale beside it. The picked unit and timestep are outlined."""
     (T, H), shown = layer.h.shape, layer.cell.about.shown
     units, steps = _around(unit, H, MOST_UNITS), _around(step, T, MOST_STEPS)
     gap = max(1, len(units) // 5)
@@ -27,7 +27,9 @@ def gates_chart(
     for k, value in enumerate(shown):
         values[k, : len(units)] = getattr(layer, value.symbol)[np.ix_(steps - 1, units - 1)].T
     largest = np.fmax(np.nanmax(np.abs(values), axis=(1, 2), keepdims=True), 1)  # one may pass 1
-    shades = np.arange(len(shown))[:, None, None] + 0.5 + 0.49 * values / largest
+    lowest = largest * np.array([value.lowest for value in shown])[:, None, None]
+    stretch = np.arange(len(shown))[::-1, None, None]  # the first map has the top of the scale
+    shades = stretch + 0.01 + 0.98 * (values - lowest) / (largest - lowest)
     row_units = np.append(units, [units[-1]] * gap).tolist() * len(shown)
     heat = {
         "type": "heatmap",
@@ -39,14 +41,15 @@ def gates_chart(
         "hoverongaps": False,
         "zmin": 0,
         "zmax": len(shown),
-        "colorscale": _scale(shown),
-        "showscale": False,
+        "colorscale": _scale(shown[::-1]),
+        "colorbar": _colour_bar(stretch.ravel(), lowest.ravel(), largest.ravel()),
     }
     rows = [k * stride + (unit or 0) - int(units[0]) for k in range(len(shown))]
     named = ticks([shorten(tokens[t - 1], 8) for t in steps], int(steps[0])) if T <= 12 else {}
     return figure(
         [heat, *([_outline(rows, steps, step)] if unit else [])],
-        (92, 4, 24, 2),
+        (100, 44, 24, 2),
+        (_("timestep"), _("units")),
         xaxis={"side": "top", "showgrid": False, "zeroline": False, "automargin": "top", **named}
         | {"range": [steps[0] - 0.5, steps[-1] + 0.5]},
         yaxis={
@@ -57,16 +60,18 @@ def gates_chart(
             "zeroline": False,
             "fixedrange": True,
         },
-        meta={"pick": {"x": "step", "y": "unit", "rows": row_units}, "clears": ["upto"]},
+        meta={
+            "pick": {"x": "step", "y": "unit", "rows": row_units},
+            "picked": {"step": step, "unit": unit},
+            "most": {"step": T, "unit": H},
+        },
     )
 
 
 def gates_caption(layer: LayerTrace) -> str:
     if layer.h.shape[1] > MOST_UNITS:
-        return _(
-            "{count} units around the picked one, a row each. Grey is negative.", count=MOST_UNITS
-        )
-    return _("A row for each unit: click one. Grey is negative.")
+        return _("{count} units around the picked one, a row each.", count=MOST_UNITS)
+    return _("A row for each unit: click one.")
 
 
 def _around(picked: int | None, count: int, most: int) -> np.ndarray:
@@ -78,9 +83,17 @@ def _scale(shown: Sequence[Value]) -> list[list[Any]]:
     stops = []
     for k, value in enumerate(shown):
         pale = faded(colour_of(value), 0.06)
-        shades = (pale if value.is_gate else GREY, pale, colour_of(value))
+        half = faded(colour_of(value), 0.53)
+        shades = (pale, half, colour_of(value)) if value.is_gate else (GREY, pale, colour_of(value))
         stops += [[(k + part) / len(shown), shade] for part, shade in zip((0, 0.5, 1), shades)]
     return stops
+
+
+def _colour_bar(stretches: np.ndarray, lowest: np.ndarray, largest: np.ndarray) -> dict[str, Any]:
+    ends = [f"{end + 0:.2g}".replace("-", "−") for end in (*lowest, *largest)]
+    places = np.concatenate([stretches + 0.18, stretches + 0.82])
+    size = {"thickness": 8, "outlinewidth": 0, "xpad": 2, "ypad": 0, "x": 1}
+    return size | {"tickvals": places, "ticktext": ends}
 
 
 def _outline(rows: Sequence[int], steps: np.ndarray, step: int | None) -> dict[str, Any]:

@@ -30,8 +30,8 @@ from gatelab.ui.charts.style import (
 
 WINDOW = 16  # steps in view; a longer sequence slides along with the picked step
 NUMBERED = 14  # with more steps than this, the state's numbers would collide
-LEFT = 132
-ROW_SHARE = 0.083  # of the height, for each row of bars
+LEFT = 150
+ROW_SHARE = 0.093  # of the height, for each row of bars
 
 
 class Row(NamedTuple):
@@ -85,10 +85,11 @@ def waterfall_chart(
         *_rows(rows, steps),
     ]
     split = ROW_SHARE * len(rows)
-    title = f"{name_of(state)}<br><sub>{_('unit {unit}', unit=unit)}</sub>"
+    title = f"{name_of(state)}<br>{_('unit {unit}', unit=unit)}"
     return figure(
         data,
         (LEFT, 8, 24, 2),
+        (_("timestep"), name_of(state)),
         xaxis={
             "range": [in_view[0] - 0.5, in_view[-1] + 0.75],
             **ticks(
@@ -201,7 +202,7 @@ def _rows(rows: Sequence[Row], steps: Array) -> list[dict[str, Any]]:
 
 
 def _row_axis(rows: Sequence[Row], split: float) -> dict[str, Any]:
-    texts = [tinted(f"{row.name}<br><sup>{row.hint}</sup>", row.colour) for row in rows]
+    texts = [tinted(f"{row.name}<br>{row.hint}", row.colour) for row in rows]
     return {
         "domain": [0, max(split, 0.001)],
         "range": [len(rows) - 0.5, -0.5],

@@ -26,7 +26,6 @@ from gatelab.ui.panels.inspection import (
 )
 from gatelab.ui.panels.progress import score_title
 
-MOST_TOKENS = 120  # the verdict after each one costs a pass of its own
 ROWS_WHILE_PLAYING = 300
 WORST = 8
 HEIGHT = 330
@@ -36,9 +35,6 @@ def word_by_word(scene: Scene) -> Html:
     text, problem = typed_input(scene)
     inspection = try_input(scene, text)
     box, verdict = input_box(scene, _("Your sentence")), _verdict(inspection.reading)
-    if len(inspection.tokens) > MOST_TOKENS:
-        too_long = _("The belt is drawn for texts of up to {most} tokens.", most=MOST_TOKENS)
-        return join(bar(box, verdict), problem, note(too_long))
     # The belt shows the words as typed, although the model may know only their stems.
     typed = [visible(token) for token in scene.task.split(text)]
     unknown = inspection.reading.x == UNKNOWN
@@ -47,8 +43,8 @@ def word_by_word(scene: Scene) -> Html:
     return join(
         bar(box, verdict, belt_controls(inspection)),
         problem,
-        not inspection.reading.warning and _leanings(scene, inspection),
         belt(scene, inspection),
+        not inspection.reading.warning and _leanings(scene, inspection),
         bool(unknown.any()) and note(_("The model does not know the tokens in ⟨brackets⟩.")),
     )
 
@@ -122,6 +118,8 @@ def _verdict(reading: Reading) -> Html:
 
 def _leanings(scene: Scene, inspection: Inspection) -> Html:
     """Each token, tinted by the verdict if the text had ended there."""
+    if inspection.answers_so_far is None:
+        return note(_("A model that reads both ways has no verdict so far for a text like this."))
     tokens, label = inspection.tokens, shown_label(scene, inspection)
     chances = np.nan_to_num(inspection.answers_so_far[: inspection.upto, label])
     tinted = [shaded(token, 1 - 2 * p, f"{p:.0%}") for token, p in zip(tokens, chances.tolist())]

@@ -22,6 +22,7 @@ from gatelab.ui.panels.view_forces import chosen_forces, covers
 PLAY_SECONDS = 1.6  # for each timestep: the load's ride, and a moment to read its sentence
 MOST_PLAYED = 100  # timesteps
 MOST_LISTED = 32  # units; from more, one is picked with a slider
+MOST_REREAD = 120  # timesteps
 SURELY_IN_VIEW = 5  # timesteps; more get a slider that scrolls the belt
 
 
@@ -41,8 +42,12 @@ class Inspection:
     truth: int | None = None  # the right label at the last timestep, where the page knows it
 
     @cached_property
-    def answers_so_far(self) -> Array:
+    def answers_so_far(self) -> Array | None:
+        """None where a backward direction would have too much to reread, or forces to move."""
         assert isinstance(self.network, Reader)
+        rereads = self.network.settings.bidirectional and self.network.plan.shape == "last"
+        if rereads and (self.forces or len(self.reading.x) > MOST_REREAD):
+            return None
         return answers_so_far(self.network, self.reading.x, self.forces)
 
     @property

@@ -13,7 +13,7 @@ from gatelab.ui.panels.answer import label_name, shown_label
 from gatelab.ui.panels.equations import equations
 from gatelab.ui.panels.inspection import Inspection
 
-HEIGHT = 352
+HEIGHT = 400
 
 
 def all_the_numbers(scene: Scene, inspection: Inspection, beside: Sequence[Beside] = ()) -> Html:
@@ -48,7 +48,7 @@ def _answer(scene: Scene, inspection: Inspection) -> Row | None:
     network, task = scene.network, scene.task
     if network.plan.writes or task.shape == "next" or not task.labels:
         return None
-    if inspection.forces and scene.settings.bidirectional:
+    if inspection.reading.warning or inspection.answers_so_far is None:
         return None
     label = shown_label(scene, inspection)
     values = inspection.answers_so_far[:, label]
