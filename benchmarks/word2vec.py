@@ -1,10 +1,11 @@
 """word2vec side by side with gensim: speed, quality, scaling and the page, as Markdown tables.
 
-    python -m benchmarks.word2vec BENCH_FOLDER [speed|quality|scaling|queries|page]
+    python -m benchmarks.word2vec BENCH_FOLDER [speed|seeds|scaling|queries|page]
 
 The folder holds ptb.train.txt, men.txt and analogies.txt. Both sides read the same file, already
 cut into words and with its lines shuffled, and use one thread and the same settings. gensim trains
-on lists in memory, its fast way. gatelab's held-out passages are not counted in its words/s.
+on lists in memory, its fast way. gatelab's held-out passages are not counted in its words/s,
+nor is its compiling. `speed` also compares quality, and takes --text, --dims and --seeds.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import tempfile
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean, median
@@ -23,12 +25,16 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from gatelab import engine
 from gatelab.engine.data.source import SHIPPED, Source
 from gatelab.engine.data.tokens import tokenize
 from gatelab.engine.word2vec.corpus import BOOKS, Corpus
+from gatelab.engine.word2vec.model import Word2Vec
 from gatelab.engine.word2vec.settings import Word2VecSettings
-from gatelab.engine.word2vec.vectors import Vectors, unit
+from gatelab.engine.word2vec.toy import ANALOGY
+from gatelab.engine.word2vec.vectors import Match, Vectors, unit
 
+USUAL = Word2VecSettings(dim=100, min_count=5, subsample=1e-3, epochs=5)
 MODELS = {"skipgram": "skip-gram", "cbow": "CBOW"}
 
 
@@ -40,23 +46,25 @@ class Result(NamedTuple):
 
 
 def with_gatelab(path: Path, settings: Word2VecSettings) -> Result:
+    engine.start("word2vec-toy", epochs=1).advance(1)  # loads the machine code
     start = perf_counter()
     corpus = Corpus.make(settings, Source.read(path), None)
-    model = corpus.learner(settings)
+    model = Word2Vec(corpus, settings)
+    model.prepare()
     ready = perf_counter()
     for step in range(model.steps):
         model.train_step(step)
     vectors, end = model.vectors().inputs, perf_counter()
-    words = (corpus.report.words - corpus.report.held_out) * settings.epochs
+    words = (corpus.report.words - corpus.report.held_out) * model.settings.epochs
     return Result(words / (end - ready), end - start, corpus.words, vectors)
 
 
 def with_gensim(path: Path, settings: Word2VecSettings) -> Result:
-    from gensim.models import Word2Vec  # kept out of the process whose memory is measured
+    import gensim  # kept out of the process whose memory is measured
 
     start = perf_counter()
     sentences = [line.split() for line in path.read_text(encoding="utf-8").splitlines()]
-    model = Word2Vec(
+    model = gensim.models.Word2Vec(
         sg=int(settings.model == "skipgram"),
         vector_size=settings.dim,
         window=settings.window,
@@ -116,40 +124,57 @@ def table(title: str, header: list[str], rows: list[list[str]]) -> None:
         print("|", " | ".join(row), "|", flush=True)
 
 
-def compare(bench: Path, scratch: Path, seeds: int) -> None:
+def compare(bench: Path, scratch: Path, text: str, dims: list[int], seeds: int) -> None:
     """Speed and quality come from the same runs."""
-    texts = {
-        "Penn Treebank": (bench / "ptb.train.txt").read_text(encoding="utf-8").splitlines(),
-        "Shipped texts": shipped_lines(),
-    }
-    speed, quality = [], []
-    for name, lines in texts.items():
-        path = write_shuffled(lines, scratch / "text.txt")
-        for model, label in MODELS.items():
-            runs = defaultdict(list)
-            for seed in range(seeds):
-                for side in with_gatelab, with_gensim:
-                    runs[side].append(side(path, Word2VecSettings(model=model, seed=seed)))
-            sides = runs.values()
-            ours, theirs = (median(run.words_a_second for run in side) for side in sides)
-            row = [name, label, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}x"]
-            ours, theirs = (median(run.seconds for run in side) for side in sides)
-            speed.append([*row, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.2f}x"])
-            quality.append(
-                [name, label]
-                + [f"{mean(men(run, bench) for run in side):.3f}" for side in sides]
-                + [f"{mean(analogies(run, bench) for run in side):.1f}%" for side in sides]
-            )
-    table(
-        f"Speed (median of {seeds})",
-        ["Text", "Model", "Words/s", "gensim", "Times as fast", "From file, s", "gensim", "Ratio"],
-        speed,
+    penn = (bench / "ptb.train.txt").read_text(encoding="utf-8").splitlines()
+    path, rows = (
+        write_shuffled(penn if text == "ptb" else shipped_lines(), scratch / "text.txt"),
+        [],
     )
-    table(
-        f"Quality (mean of {seeds})",
-        ["Text", "Model", "MEN", "gensim", "Analogies", "gensim"],
-        quality,
-    )
+    for model, dim in product(MODELS, dims):
+        settings = [USUAL.changed({"model": model, "dim": dim, "seed": k}) for k in range(seeds)]
+        sides = [*zip(*((with_gatelab(path, one), with_gensim(path, one)) for one in settings))]
+        ours, theirs = (median(run.words_a_second for run in side) for side in sides)
+        row = [MODELS[model], str(dim), f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}x"]
+        ours, theirs = (median(run.seconds for run in side) for side in sides)
+        rows.append(
+            [*row, f"{theirs / ours:.1f}x"]
+            + [f"{mean(men(run, bench) for run in side):.3f}" for side in sides]
+            + [f"{mean(analogies(run, bench) for run in side):.1f}%" for side in sides]
+        )
+    header = ["Model", "Dimensions", "Words/s", "gensim", "Times as fast", "From the file"]
+    table(f"{text}, {seeds} seeds", [*header, "MEN", "gensim", "Analogies", "gensim"], rows)
+
+
+def over_seeds(seeds: int) -> None:
+    """The presets' scores, and the ranks that lessons 7 and 8 speak of."""
+    found = defaultdict(list)
+
+    def rank(name: str, word: str, matches: list[Match]) -> None:
+        found[name].append([match.word for match in matches].index(word) + 1)
+
+    for language, model, negatives, seed in product(ANALOGY, MODELS, (1, 5), range(4 * seeds)):
+        given = {"language": language, "model": model, "negatives": negatives, "seed": seed}
+        vectors, (*words, answer) = engine.train("word2vec-toy", **given).vectors, ANALOGY[language]
+        name = (
+            f"Toy, {language}, {MODELS[model]}, negatives {negatives}: rank of the analogy's answer"
+        )
+        rank(name, answer, vectors.analogy(*words, len(vectors)))
+    untrained = engine.start("word2vec")
+    for seed in range(seeds):
+        settings = untrained.settings.changed({"seed": seed})
+        run = engine.Run(untrained.preset, settings, untrained.task).advance()
+        vectors, size = run.vectors, len(run.task.words)
+        found[f"Real text: held-out loss (word counts: {run.task.baseline:.3f})"].append(run.score)
+        for word, other in ("north", "south"), ("monday", "friday"):
+            rank(f"Rank of {other} from {word}", other, vectors.most_similar(word, topn=size))
+        for a, b, c, d in ANALOGY["en"], ("france", "paris", "italy", "rome"):
+            rank(f"Rank of {d} for {b} − {a} + {c}", d, vectors.analogy(a, b, c, size))
+    rows = [
+        [name, str(len(values)), *(f"{pick(values):.4g}" for pick in (median, min, max))]
+        for name, values in found.items()
+    ]
+    table("Over seeds", ["Measure", "Seeds", "Median", "Lowest", "Highest"], rows)
 
 
 def alone(path: Path, settings: Word2VecSettings) -> tuple[float, float]:
@@ -169,7 +194,7 @@ def scaling(bench: Path, scratch: Path) -> None:
     runs = defaultdict(list)
     for times in [1, 10] * 3:
         (path := scratch / "text.txt").write_text(million * times, encoding="utf-8")
-        settings = Word2VecSettings(epochs=1, min_count=5 * times)
+        settings = USUAL.changed({"epochs": 1, "min_count": 5 * times})
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             runs[times].append(pool.submit(alone, path, settings).result())
     count, rows = len(tokenize(million, "word")), []
@@ -212,7 +237,7 @@ def page() -> None:
             frames = tab.settle().page.evaluate("probe.frames")
             rate = 1000 * (len(frames) - 1) / (frames[-1] - frames[0])
             rows.append([name, f"{rate:.1f} frames/s", "at least 10 frames/s"])
-        for name, key in ("Map", "word"), ("Explore", "word"), ("Analogy", "b"):
+        for name, key in ("Map", "word"), ("Analogy", "b"):
             box = tab.show(name).page.locator(f"[data-key={key}]")
             words = ["prince", "father", "uncle", "duke", "boy", "son", "lord"]
             took = median(timed(tab, partial(box.fill, word)) for word in words)
@@ -223,18 +248,21 @@ def page() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("bench", type=Path)
-    parser.add_argument(
-        "part", nargs="?", choices=["speed", "quality", "scaling", "queries", "page"]
-    )
+    parser.add_argument("part", nargs="?", choices=["speed", "seeds", "scaling", "queries", "page"])
+    parser.add_argument("--text", choices=["ptb", "shipped"], default="ptb")
+    parser.add_argument("--dims", type=int, nargs="+", default=[50, 80, 300])
+    parser.add_argument("--seeds", type=int)
     arguments = parser.parse_args()
     bench, part = arguments.bench, arguments.part
     with tempfile.TemporaryDirectory() as scratch:
-        if part in (None, "speed", "quality"):
+        if part in (None, "speed"):
             import gensim  # noqa: F401  loads SciPy's own BLAS, so that the limit reaches it
 
             threadpool_limits(1)
-            compare(bench, Path(scratch), seeds=1 if part == "speed" else 3)
+            compare(bench, Path(scratch), arguments.text, arguments.dims, arguments.seeds or 1)
         threadpool_limits(1)
+        if part in (None, "seeds"):
+            over_seeds(arguments.seeds or 5)
         if part in (None, "scaling"):
             scaling(bench, Path(scratch))
         if part in (None, "queries"):

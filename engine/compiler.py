@@ -11,7 +11,6 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from importlib.util import find_spec
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -19,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from .activations import sigmoid, tanh
+from .rows import AS_LOOPS
 
 Array = np.ndarray
 Function = Callable[..., Any]
@@ -56,12 +56,6 @@ class Elementwise:
 
 def add_to(total: Array, part: Array) -> None:
     total += part
-
-
-def aligned_zeros(size: int) -> Array:
-    """float32 zeros that start on a 64-byte cache line, where the processor reads them fastest."""
-    block = np.zeros(size + 16, F)
-    return block[-block.ctypes.data % 64 // 4 :][:size]
 
 
 def is_available() -> bool:
@@ -113,10 +107,6 @@ def _prepared(value: Any, seen: list[Any], narrow: bool = False, asked: Names = 
         module, used = ModuleType(value.__name__), [name for name in asked if name in vars(value)]
         vars(module).update({name: _prepared(vars(value)[name], seen, narrow) for name in used})
         return module
-    if isinstance(value, FunctionType) and value.__module__ == f"{__package__}.rows":
-        machine_code = import_module(".compiler_rows", __package__)  # which loads Numba
-        seen += [value.__name__, inspect.getsource(machine_code)]
-        return getattr(machine_code, value.__name__)
     if callable(value):
         narrow, value = narrow or value in (sigmoid, tanh, np.tanh), FASTER.get(value, value)
     if isinstance(value, FunctionType) and not value.__module__.startswith("numpy"):
@@ -197,3 +187,4 @@ def _add_to(total: Array, part: Array) -> None:
 
 
 FASTER: dict[Any, Function] = {tanh: _tanh, np.tanh: _tanh, np.copyto: _copy_to, add_to: _add_to}
+FASTER |= AS_LOOPS

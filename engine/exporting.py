@@ -17,9 +17,9 @@ def exported(run: Run, form: str) -> dict[str, bytes]:
     if form == "pytorch":
         return {"weights.safetensors": safetensors.numpy.save(run.learner.state_dict())}
     if form == "word2vec":
-        return {"vectors.txt": word2vec_text(run.vectors)}
+        return {"vectors.txt": b"".join(word2vec_text(run.vectors))}
     if form == "projector":
-        return projector_files(run.vectors)
+        return {name: b"".join(file) for name, file in projector_files(run.vectors).items()}
     raise GatelabError(
         _(
             "There is no format “{name}”. The formats are: {names}.",

@@ -3,19 +3,20 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from .messages import GatelabError, _
 
 
-def write_file(path: str | Path, content: bytes) -> None:
+def write_file(path: str | Path, content: bytes | Iterable[bytes]) -> None:
     """Write beside the target and then swap, so that a failure never harms an existing file."""
-    path = Path(path)
+    path, pieces = Path(path), [content] if isinstance(content, bytes) else content
     with writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device is written to, not replaced
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                file.writelines(pieces)
             return
         path = path.resolve()
         path.parent.mkdir(exist_ok=True)
@@ -24,7 +25,7 @@ def write_file(path: str | Path, content: bytes) -> None:
             with draft.open("xb") as file:
                 if path.exists():
                     shutil.copymode(path, draft)  # a private file stays private
-                file.write(content)
+                file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

@@ -12,8 +12,10 @@ from .cells.own import OwnCell, as_setting, from_path
 from .data.source import Source
 from .messages import GatelabError, _, shorten
 from .presets import find_preset
+from .presets.models import WORD2VEC
 from .run import Progress, Record, Run
 from .run_file import FORMAT_VERSION, Contents, unpack, version_of
+from .word2vec import format_1
 
 MAX_RUN_MB = 1000
 
@@ -75,6 +77,8 @@ def _from_format_1(saved: Contents) -> Contents:
     """It held every setting, also those that its preset does not read."""
     preset, settings = find_preset(saved.about["preset"]), saved.about["settings"]
     saved.about["settings"] = {key: settings[key] for key in settings if key not in preset.unread}
+    if preset.model is WORD2VEC:
+        format_1.upgrade(saved)
     return saved
 
 

@@ -7,8 +7,10 @@ from gatelab.ui.choice import Choice
 from gatelab.ui.live.controls import tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.word_explore import analogy, axes, explore
-from gatelab.ui.panels.word_training import how_it_was_read, moving_map, word_progress
+from gatelab.ui.panels.heading import heading
+from gatelab.ui.panels.word_explore import analogy, axes
+from gatelab.ui.panels.word_map import map_tab
+from gatelab.ui.panels.word_training import how_it_was_read, word_progress
 from gatelab.ui.panels.word_update import sampler, single_update
 from gatelab.ui.preview import OF_A_FILE, file_preview
 from gatelab.ui.sidebar import Sidebar
@@ -16,15 +18,14 @@ from gatelab.ui.sidebar import Sidebar
 
 def board(scene: Scene) -> Html:
     views = {
-        "map": (_("Map"), moving_map),
+        "map": (_("Map"), map_tab),
         "update": (_("One update"), single_update),
         "sampler": (_("Sampler"), sampler),
-        "explore": (_("Explore"), explore),
         "analogy": (_("Analogy"), analogy),
         "axes": (_("Axes"), axes),
         "text": (_("Text"), how_it_was_read),
     }
-    return join(word_progress(scene), tabs(scene, views))
+    return join(heading(scene), word_progress(scene), tabs(scene, views))
 
 
 sidebar = Sidebar("word2vec")

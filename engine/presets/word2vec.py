@@ -10,20 +10,12 @@ PRESETS = [
         "word2vec-toy",
         N_("Toy text"),
         N_(
-            "Each word is two numbers, plotted as they are. Watch relatives, animals and riches "
-            "part company, and see where king − man + woman lands."
+            "Each word is two numbers, plotted as they are. Watch the words for men, women, rich "
+            "and poor move into groups, and see where king − man + woman lands."
         ),
         Corpus,
         WORD2VEC,
-        {
-            "corpus": "toy",
-            "dim": 2,
-            "window": 10,
-            "negatives": 1,
-            "subsample": 0,
-            "lr": 0.005,
-            "epochs": 6,
-        },
+        {"corpus": "toy", "window": 12, "negatives": 1, "subsample": 0, "lr": 0.002},
     ),
     Preset(
         "word2vec",

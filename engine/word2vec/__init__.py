@@ -1,5 +1,5 @@
-"""word2vec with negative sampling. Read sampler.py, loss.py, blocks.py and model.py, in that order.
+"""word2vec with negative sampling. Read loss.py, training.py, sampler.py and model.py, in order.
 
-Shapes: V words in the vocabulary, D dimensions, K negatives, B blocks (or pairs) in an update,
-Q vectors that ask and R output rows that answer in each block.
+Shapes: V words in the vocabulary, D dimensions and K negatives. A text is an array of word ids,
+with BREAK after each sentence.
 """

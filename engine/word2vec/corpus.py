@@ -7,22 +7,23 @@ from itertools import islice
 from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt, TypeAdapter
 
+from ..data.account import Account
 from ..data.source import Source, shipped
-from ..data.text import decode
-from ..data.tokens import tokenize
+from ..data.texts import read_text
+from ..data.tokens import choose_tokens, tokenize
 from ..learning import Array, Task
 from ..messages import N_, GatelabError, _, listing
 from . import word_ids
-from .blocks import BREAK
-from .model import Word2Vec
+from .passages import MAX_HELD_OUT, hold_out
 from .sampler import UnigramSampler, keep_probabilities
-from .settings import Word2VecSettings
+from .settings import Word2VecSettings, fitted
 from .toy import toy_text
+from .word_ids import BREAK
 
 BOOKS = ("austen", "shakespeare", "dictionary")
-SHORT_TEXT = 100_000  # words
+SHORT_TEXT = 50_000  # words
 LINE_START = re.compile(r"(.{1,180}\S{0,40}).*")  # enough to show, ending with a whole word
 
 
@@ -32,6 +33,7 @@ class Report(BaseModel):
     words: int = 0  # before any were dropped
     lines: int = 0
     from_file: bool = False
+    account: Account | None = None  # of the file
     rare_words: int = 0  # distinct ones
     rare_examples: list[str] = []
     alone: int = 0  # words with no neighbour on their line
@@ -47,14 +49,18 @@ class Corpus(Task):
     held_out: Array  # likewise
     baseline: float = float("nan")
     report: Report = field(default_factory=Report)
+    steps_an_epoch: int | None = None  # only for a run that was saved in format 1
 
     score_name = N_("held-out loss")
     baseline_name = N_("word counts alone")
     higher_is_better = False
     takes_files = True
     corpora = ("all", *BOOKS, "toy")
-    # The last three only set the baseline.
-    data_settings = ("corpus", "language", "tokens", "min_count", "negatives", "power", "subsample")
+    reads_seed = False
+    data_settings = (
+        *("corpus", "language", "columns", "tokens", "min_count"),
+        *("negatives", "power", "subsample"),  # for the baseline
+    )
 
     @classmethod
     def make(cls, settings: Word2VecSettings, data: Source | None, test: Source | None) -> Self:
@@ -62,11 +68,17 @@ class Corpus(Task):
             raise GatelabError(
                 _("word2vec holds out passages of its own text. Leave out the test file.")
             )
-        report, tokens = Report(from_file=data is not None), settings.tokens or "word"
-        seen, text = word_ids.number_words(_texts(settings, data, report), tokens)
+        report, tokens = Report(from_file=data is not None), str(settings.tokens or "word")
+        if data is None:
+            texts = _shipped(settings)
+        else:
+            whole, report.account = read_text(data, settings.columns)
+            texts, tokens = iter([whole]), settings.tokens or choose_tokens([whole], True)
+        seen, text = word_ids.number_words(_noting(texts, tokens, report), tokens)
         counts = word_ids.count_words(text, len(seen))
-        kept, rare = word_ids.commonest_first(counts, settings.min_count)
         report.words, report.lines = int(counts.sum()), len(text) - int(counts.sum())
+        chosen = fitted(settings, max(report.words, 1))
+        kept, rare = word_ids.commonest_first(counts, chosen.min_count)
         report.rare_words, report.rare_examples = len(rare), [seen[i] for i in rare[:8]]
         words, counts = [seen[i] for i in kept], counts[kept]
 
@@ -75,25 +87,24 @@ class Corpus(Task):
             raise GatelabError(
                 _(
                     "No line has two words that occur often enough, so no word has a neighbour. "
-                    "Put a whole sentence on each line, or lower min_count."
+                    "Put a whole sentence on each line, or lower the minimum count (min_count)."
                 )
             )
         paired = _length(text)
         report.alone = int(counts.sum()) - paired
-        rng = np.random.default_rng([settings.seed, 3])
-        text = word_ids.shuffle(text, rng)
-        rest, held_out = word_ids.hold_out(text, len(words), rng)
+        text = word_ids.shuffle(text, np.random.default_rng(0))  # every seed shares this corpus
+        rest, held_out = hold_out(text, len(words))
         if len(held_out):
             text, report.held_out = rest, paired - _length(rest)
         else:
-            held_out = text[: word_ids.MAX_HELD_OUT]
-        return cls(words, counts, text, held_out, counts_only_loss(counts, settings), report)
-
-    def learner(self, settings: Word2VecSettings) -> Word2Vec:
-        return Word2Vec(self, settings)
+            held_out = word_ids.tidy(text[:MAX_HELD_OUT])
+        yes, no = yes_and_no(counts, chosen)
+        baseline = float(yes @ np.log1p(no / yes) + no @ np.log1p(yes / no))
+        return cls(words, counts, text, held_out, baseline, report)
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         info = {"words": self.words, "baseline": self.baseline, "report": self.report.model_dump()}
+        info["steps_an_epoch"] = self.steps_an_epoch
         return info, {"counts": self.counts, "text": self.text, "held_out": self.held_out}
 
     @classmethod
@@ -107,12 +118,17 @@ class Corpus(Task):
             and all(_is_text(text, len(words)) for text in texts)
         ):
             raise ValueError("the vocabulary and the text do not fit together")
+        steps = TypeAdapter(PositiveInt | None).validate_python(info["steps_an_epoch"])
         report = Report.model_validate(info["report"])
-        return cls(list(words), counts, *texts, float(info["baseline"]), report)
+        return cls(list(words), counts, *texts, float(info["baseline"]), report, steps)
 
     @property
     def from_file(self) -> bool:
         return self.report.from_file
+
+    @property
+    def is_for_memorising(self) -> bool:
+        return not self.report.held_out
 
     def summary(self) -> dict[str, Any]:
         examples = {"examples": self.report.lines} if self.report.from_file else {}
@@ -129,11 +145,12 @@ class Corpus(Task):
                 size=len(self.words),
             )
         ]
+        notes += report.account.notes() if report.account else []
         if report.rare_words:
             notes.append(
                 _(
-                    "Dropped {rare:,} different words for occurring less often than min_count "
-                    "({share:.1%} of the text), such as: {examples}.",
+                    "Dropped {rare:,} different words for occurring less often than the minimum "
+                    "count ({share:.1%} of the text), such as: {examples}.",
                     rare=report.rare_words,
                     share=1 - self.counts.sum() / report.words,
                     examples=listing(report.rare_examples),
@@ -147,9 +164,16 @@ class Corpus(Task):
             notes.append(_("Held out {count:,} words to measure the loss.", count=report.held_out))
         else:
             notes.append(_("No passage could be held out, so the score is on the training text."))
-        if report.from_file and report.words < SHORT_TEXT:
-            notes.append(_("This text is short for word2vec. More epochs may help."))
-        return notes
+        return notes + list(filter(None, [self.obstacle()]))
+
+    def obstacle(self) -> str | None:
+        if not self.from_file or self.report.words >= SHORT_TEXT:
+            return None
+        return _(
+            "The text is short, with {words:,} words. The vectors can show which words share its "
+            "sentences, but finding words of similar meaning takes hundreds of thousands.",
+            words=self.report.words,
+        )
 
     def sentence(self, number: int, size: int, longest: int = 14) -> Array:
         """The start of a training sentence, in the `size` commonest words. Empty if none is."""
@@ -159,31 +183,31 @@ class Corpus(Task):
         return sentences[number % len(sentences)][:-1][:longest]
 
 
-def counts_only_loss(counts: Array, settings: Word2VecSettings) -> float:
-    """The lowest loss of a model that knows how common each word is, and nothing of neighbours."""
+def yes_and_no(counts: Array, settings: Any) -> tuple[Array, Array]:
+    """How often each word is the true one in a pair, and how often it counts as a negative.
+
+    A model that knows only how common each word is does best to score it log(yes / no).
+    """
     yes = counts * keep_probabilities(counts, settings.subsample)
     yes /= yes.sum()
-    no = settings.negatives * UnigramSampler(counts, settings.power).probabilities * (1 - yes)
-    return float(yes @ np.log1p(no / yes) + no @ np.log1p(yes / no))
+    return yes, settings.negatives * UnigramSampler(counts, settings.power).probabilities * (
+        1 - yes
+    )
 
 
-def _texts(settings: Word2VecSettings, data: Source | None, report: Report) -> Iterator[str]:
-    """One text at a time, so that none stays in memory after it is read."""
-    for text in [decode(data)] if data is not None else _shipped(settings):
+def _noting(texts: Iterator[str], tokens: str, report: Report) -> Iterator[str]:
+    """The texts, one at a time, with their first lines put in the report."""
+    for text in texts:
         if not report.first_lines:
             lines = [line[1] for line in islice(LINE_START.finditer(text, 0, 100_000), 5)]
-            report.first_lines = [(x, tokenize(x, settings.tokens or "word")) for x in lines]
+            report.first_lines = [(line, tokenize(line, tokens)) for line in lines]
         yield text
 
 
 def _shipped(settings: Word2VecSettings) -> Iterator[str]:
     name = settings.corpus or "all"
-    if name not in Corpus.corpora:
-        raise GatelabError(
-            _("corpus must be one of: {names}.", names=listing(Corpus.corpora)),
-        )
     if name == "toy":
-        yield toy_text(settings.language, settings.seed)
+        yield toy_text(settings.language)
         return
     if settings.language != "en":
         raise GatelabError(

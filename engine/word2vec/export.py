@@ -1,4 +1,4 @@
-"""Word vectors in the formats that other tools read."""
+"""Word vectors in the formats that other tools read, a piece at a time: they can be gigabytes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from .vectors import Vectors
 
 
-def word2vec_text(vectors: Vectors) -> bytes:
+def word2vec_text(vectors: Vectors) -> Iterator[bytes]:
     """The text format that gensim's `load_word2vec_format` reads."""
-    lines = [f"{len(vectors)} {vectors.inputs.shape[1]}\n"]
-    lines += [f"{word} {row}\n" for word, row in zip(_labels(vectors.words), _rows(vectors, " "))]
-    return "".join(lines).encode("utf-8")
+    yield f"{len(vectors)} {vectors.inputs.shape[1]}\n".encode()
+    for word, row in zip(_labels(vectors.words), _rows(vectors, " ")):
+        yield f"{word} {row}\n".encode()
 
 
-def projector_files(vectors: Vectors) -> dict[str, bytes]:
+def projector_files(vectors: Vectors) -> dict[str, Iterator[bytes]]:
     """The Embedding Projector's two files. Metadata of one column must have no header."""
     files = {"vectors.tsv": _rows(vectors, "\t"), "metadata.tsv": _labels(vectors.words)}
-    return {name: ("\n".join(lines) + "\n").encode("utf-8") for name, lines in files.items()}
+    return {name: (f"{line}\n".encode() for line in lines) for name, lines in files.items()}
 
 
 def _rows(vectors: Vectors, separator: str) -> Iterator[str]:

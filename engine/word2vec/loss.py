@@ -3,23 +3,16 @@
 loss = −log σ(h · true) − Σ log σ(−h · negative)
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..activations import sigmoid
 from ..learning import Array
 from ..messages import GatelabError, _
 
-YES, NO = 1, -1
-SURE = 30  # σ(30) is 1 to 13 decimals, and exp cannot overflow below it
-
-
-class Answers(NamedTuple):
-    scores: Array  # B x Q x R
-    losses: Array  # B x Q x R
-    dh: Array  # B x Q x D
-    drows: Array  # B x R x D
+YES, NO = np.float32(1), np.float32(0)
 
 
 class Loss(NamedTuple):
@@ -28,24 +21,15 @@ class Loss(NamedTuple):
     dW_out: Array  # V x D
 
 
-def ask(h: Array, rows: Array, truth: int, weights: Array) -> Answers:
-    """Ask each vector of `h` about each output row of its block: "is this your neighbour?"
+def question(score: Any, label: Any) -> tuple[Any, Any]:
+    """Is this the true word? The model says σ(score), and `label` is the right answer.
 
-    `truth` is YES or NO, and `weights` (B x Q x R) says how much each question counts.
+    Returns the loss and its gradient, for one score or for an array of them.
     """
-    scores = h @ rows.mT  # every dot product
-    wrong = -truth * scores  # above 0 where the answer leans the wrong way
-    odds = np.exp(wrong.clip(-SURE, SURE))
-    losses = weights * np.maximum(np.log1p(odds), wrong)  # −log σ(truth × score)
-
-    dscores = weights * -truth * odds / (1 + odds)  # σ(score) − 1 for yes, σ(score) for no
-    dh = np.matmul(dscores, rows, out=np.empty_like(h))  # laid out like h, which adds up faster
-    return Answers(scores, losses, dh, drows=dscores.mT @ h)
-
-
-def differs(true: Array, negatives: Array) -> Array:
-    """1 for each true word (B x R) and negative (B x K), but 0 where they are the same word."""
-    return (negatives[:, :, None] != true[:, None, :]).astype(np.float32).mT  # B x R x K
+    p = sigmoid(score)
+    # −log p for YES and −log (1 − p) for NO, in a form that never takes the log of 0.
+    loss = np.maximum(score, NO) - label * score - np.log(np.maximum(p, YES - p))
+    return loss, p - label
 
 
 def negative_sampling_loss(
@@ -56,13 +40,13 @@ def negative_sampling_loss(
     target, negatives = np.asarray(target), np.asarray(negatives)
     _check(h, W_out, target, negatives)
 
-    h, true, pairs = h[:, None], target[:, None], np.full((len(h), 1, 1), 1 / len(h))
-    yes = ask(h, W_out[true], YES, pairs)
-    no = ask(h, W_out[negatives], NO, pairs * differs(true, negatives))
+    words = np.column_stack([target, negatives])
+    labels = np.arange(words.shape[1]) == 0
+    weights = (labels | (words != target[:, None])) / len(h)  # the true word is no negative
+    losses, dscores = weights * question(np.vecdot(W_out[words], h[:, None]), labels)
     dW_out = np.zeros_like(W_out)
-    np.add.at(dW_out, true, yes.drows)  # `dW_out[true] +=` would count a repeated word once
-    np.add.at(dW_out, negatives, no.drows)
-    return Loss(float(yes.losses.sum() + no.losses.sum()), (yes.dh + no.dh)[:, 0], dW_out)
+    np.add.at(dW_out, words, dscores[:, :, None] * h[:, None])
+    return Loss(float(losses.sum()), (dscores[:, None] @ W_out[words])[:, 0], dW_out)
 
 
 def _check(h: Array, W_out: Array, target: Array, negatives: Array) -> None:

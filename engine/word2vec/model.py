@@ -1,142 +1,156 @@
-"""Skip-gram and CBOW, trained by plain gradient descent on many blocks at a time."""
+"""A word2vec model in training: its two matrices, and the passage that each step reads."""
 
-from math import ceil, isfinite, nan
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
+from math import ceil
 
 import numpy as np
 from numpy.random import Generator
 
+from ..baselines import Baseline
+from ..compiler import compiled
 from ..learning import Array, Evaluation, Learner
 from ..messages import GatelabError, _
-from .blocks import BLOCK, GROUP, Stretch, cut
-from .gradients import IN, MODELS, OUT
-from .rows import descend
+from .corpus import Corpus, yes_and_no
+from .exam import Exam, set_exam
 from .sampler import UnigramSampler, keep_probabilities
-from .settings import Word2VecSettings
+from .settings import Word2VecSettings, fitted
+from .training import train
 from .vectors import Vectors
-
-if TYPE_CHECKING:
-    from .corpus import Corpus
+from .word_ids import BREAK, tidy
 
 MAX_PARAMETERS = 100_000_000
 SNAPSHOT_WORDS = 2000
-MAX_UPDATE = 2048  # centre words
-MAX_CROWDING = 5.0
-UPDATES_A_STEP = 2.95  # just under 3, since subsampling keeps more words in some steps
+SAMPLE = 1000  # words, the fewest that a point of the curve is measured on
 
 
 class Word2Vec(Learner):
-    def __init__(self, corpus: "Corpus", settings: Word2VecSettings) -> None:
-        self.corpus, self.settings = corpus, settings
-        V, D = len(corpus.counts), settings.dim
+    def __init__(self, corpus: Corpus, settings: Word2VecSettings) -> None:
+        self.corpus = corpus
+        self.settings = chosen = fitted(settings, corpus.report.words)
+        V, D = len(corpus.counts), chosen.dim
         self.parameters = 2 * V * D
         if self.parameters > MAX_PARAMETERS:
             raise GatelabError(
                 _(
                     "{words:,} words of {dim} dimensions need more than {limit:,} parameters. "
-                    "Raise min_count or lower dim.",
+                    "Raise the minimum count (min_count), or use fewer dimensions (dim).",
                     words=V,
                     dim=D,
                     limit=MAX_PARAMETERS,
                 )
             )
-        # The input vectors start small and random, the output vectors at zero.
-        self.state = np.zeros(self.parameters, np.float32)
-        rng = np.random.default_rng(settings.seed)
-        self.table[:, IN] = (2 * rng.random((V, D), np.float32) - 1) / max(D, 20)
-
+        self.state = _aligned_zeros(2 * V * row_width(D))
         self.sampler = UnigramSampler(corpus.counts, settings.power)
-        self.keep = keep_probabilities(corpus.counts, settings.subsample)
-        kept = corpus.counts * self.keep
-        self.update_size = update_size(kept / kept.sum(), self.sampler.probabilities, settings)
-        kept_share = max(kept.sum() / (len(corpus.text) + 1), 0.1)
-        step_words = UPDATES_A_STEP * self.update_size / kept_share
-        step_words = min(step_words, max(len(corpus.text) / 40, 64))  # enough steps to watch
-        self.steps_an_epoch = ceil(len(corpus.text) / step_words)
-        self.steps = self.steps_an_epoch * settings.epochs
-        rows = 12 + settings.window // 2 + settings.negatives  # for each centre word
-        self.working_bytes = 4 * MAX_UPDATE * rows * (D + 50)
+        keep = keep_probabilities(corpus.counts, chosen.subsample)
+        self.keep = np.append(keep, 1).astype(np.float32)  # the last is for BREAK
+        passage = np.clip(len(corpus.text) / 40, 64, 8000)  # enough steps to watch
+        self.steps_an_epoch = corpus.steps_an_epoch or ceil(len(corpus.text) / passage)
+        self.steps = self.steps_an_epoch * chosen.epochs
+        self.working_bytes = 10**7 + 40 * len(corpus.held_out) * (
+            4 * settings.window + settings.negatives
+        )
+        self.prepare()
 
     @property
-    def table(self) -> Array:
-        """Each word's input vector beside its output vector: V x 2 x D."""
-        return self.state.reshape(-1, 2, self.settings.dim)
+    def matrices(self) -> Array:
+        """W_in and W_out."""
+        return self.state.reshape(2, len(self.corpus.counts), -1)
 
-    def rate(self, step: int) -> float:
-        return self.settings.lr * (1 - step / self.steps if self.settings.decay else 1)
+    def prepare(self) -> None:
+        """The input vectors start small and random. The output vectors stay at zero."""
+        V, D = len(self.corpus.counts), self.settings.dim
+        size = D**-0.5 if D >= 16 else 0.05  # with few dimensions, a large start is never undone
+        random = np.random.default_rng(self.settings.seed).random((V, D), np.float32)
+        self.matrices[0, :, :D] = (2 * random - 1) * size
+
+    def compile(self) -> None:
+        self._train(np.array([BREAK], np.int32), np.zeros(1, np.int32), np.random.default_rng(), 0)
 
     def train_step(self, step: int) -> float:
-        return self._mean_loss(*self._step_text(step), self.rate(step))
-
-    def first_loss(self) -> float:
-        return self._mean_loss(*self._step_text(0))
-
-    def evaluate(self, share: float | None = None) -> Evaluation:
-        stop = len(self.corpus.held_out)
-        if share is not None:
-            stop = min(stop, max(1000, int(share * len(self.corpus.text) * self.settings.epochs)))
-        rng = np.random.default_rng([self.settings.seed, 2])
-        loss = self._mean_loss(self._subsample(self.corpus.held_out, 0, stop, MAX_UPDATE, rng), rng)
-        return Evaluation(loss, loss)
-
-    def _step_text(self, step: int) -> tuple[list[Stretch], Generator]:
-        text, part, parts = self.corpus.text, step % self.steps_an_epoch, self.steps_an_epoch
+        """Train on one passage. Each epoch takes the passages in an order of its own."""
+        settings, text, parts = self.settings, self.corpus.text, self.steps_an_epoch
+        part = _order(settings.seed, step // parts, parts)[step % parts]
         start, stop = len(text) * part // parts, len(text) * (part + 1) // parts
-        rng = np.random.default_rng([self.settings.seed, 1, step])
-        return self._subsample(text, start, stop, self.update_size, rng), rng
+        # The words at its edges have neighbours beyond them, which are not centres themselves.
+        margin = min(20 * settings.window, start)
+        words = np.append(text[start - margin : stop + 20 * settings.window], np.int32(BREAK))
+        rng = np.random.default_rng([settings.seed, 1, step])
+        reaches = rng.integers(1, settings.window + 1, len(words), np.int32) * (words != BREAK)
+        reaches[:margin] = reaches[margin + stop - start :] = 0
 
-    def _subsample(
-        self, text: Array, start: int, stop: int, size: int, rng: Generator
-    ) -> list[Stretch]:
-        window = self.settings.window
-        offset = max(start - 20 * window, 0)  # enough to fill the window after subsampling
-        text, centres = text[offset : stop + 20 * window], slice(start - offset, stop - offset)
-        kept = rng.random(len(text)) < self.keep.take(text)
-        # In a very short text every word counts as too common, and no pair might be left.
-        return cut(text, kept, centres, window, size) or cut(
-            text, np.ones_like(kept), centres, window, size
-        )
-
-    @np.errstate(over="ignore", invalid="ignore")
-    def _mean_loss(self, stretches: list[Stretch], rng: Generator, rate: float = 0) -> float:
-        """The loss for each pair. With a rate, the vectors learn from one stretch after another."""
-        model, K = MODELS[self.settings.model], self.settings.negatives
-        shared = round(K * model.spread)
-        single_rows = self.state.reshape(-1, self.settings.dim)
-        loss = pairs = 0.0
-        for stretch in stretches:
-            negatives = self.sampler.draw((len(stretch.room) // GROUP, shared), rng)
-            found = model.gradients(self.table, stretch, negatives, K)
-            loss, pairs = loss + found.loss, pairs + found.pairs
-            if not isfinite(loss):
-                return nan
-            if rate and not (
-                descend(self.table, stretch.grouped, found.dwords, rate)
-                and descend(single_rows, 2 * negatives.ravel() + OUT, found.dnegatives, rate)
-            ):
-                return nan
+        rate = settings.lr * (1 - step / self.steps if settings.decay else 1)
+        kept = self._subsample(words, rng)
+        loss, pairs = self._train(words.compress(kept), reaches.compress(kept), rng, rate)
+        if not pairs:  # where every word counts as too common
+            loss, pairs = self._train(words, reaches, rng, rate)
         return loss / pairs
 
+    def first_loss(self) -> float:
+        exam = self._exam(self.corpus.text[:SAMPLE])
+        return exam.tally(exam.scores(self.matrices)).mean
+
+    def evaluate(self, share: float | None = None) -> Evaluation:
+        words, exam = len(self.corpus.text) * self.settings.epochs, self.held_out
+        rows = None if share is None else max(SAMPLE, int(share * words / 4))
+        losses = exam.tally(exam.scores(self.matrices, rows))
+        counts_alone = Baseline(
+            self.corpus.baseline_name, exam.tally(self._scores_by_counts[exam.words[:rows]])
+        )
+        return Evaluation.of(losses, losses, [counts_alone])
+
+    @cached_property
+    def _scores_by_counts(self) -> Array:
+        return np.log(np.divide(*yes_and_no(self.corpus.counts, self.settings))).astype(np.float32)
+
+    @cached_property
+    def held_out(self) -> Exam:
+        return self._exam(self.corpus.held_out)
+
     def snapshot(self) -> Array:
+        """The commonest words, each with its input vector beside its output vector."""
+        table = self.matrices[:, :SNAPSHOT_WORDS, : self.settings.dim].swapaxes(0, 1)
         limit = np.finfo(np.float16).max
-        return self.table[:SNAPSHOT_WORDS].clip(-limit, limit).astype(np.float16).ravel()
+        return table.clip(-limit, limit).astype(np.float16).ravel()
 
     def vectors(self, snapshot: Array | None = None) -> Vectors:
         """All the vectors as they are now, or those of the commonest words in a snapshot."""
-        weights = self.state if snapshot is None else snapshot
-        table = weights.reshape(-1, 2, self.settings.dim)
-        inputs, outputs = (table[:, side].astype(np.float32) for side in (IN, OUT))
+        D = self.settings.dim
+        both = self.matrices if snapshot is None else snapshot.reshape(-1, 2, D).swapaxes(0, 1)
+        inputs, outputs = both[:, :, :D].astype(np.float32, order="C")
         V = len(inputs)
         return Vectors(self.corpus.words[:V], inputs, outputs, self.corpus.counts[:V])
 
+    def _train(self, text: Array, reaches: Array, rng: Generator, rate: float) -> tuple[float, int]:
+        is_cbow = self.settings.model == "cbow"
+        # A whole window shares skip-gram's negatives, so it has twice as many, each worth half.
+        drawn = self.sampler.draw((len(text) + self.settings.negatives, 1 if is_cbow else 2), rng)
+        return _compiled_train()(*self.matrices, text, reaches, drawn, is_cbow, float(rate))
 
-def update_size(shares: Array, drawn: Array, settings: Word2VecSettings) -> int:
-    """How many centre words one update can take.
+    def _subsample(self, text: Array, rng: Generator) -> Array:
+        return rng.random(len(text), np.float32) < self.keep.take(text)
 
-    All of its gradients come from the same weights, so a word that it uses many times overshoots.
-    The more often two random words are the same, and the further each moves, the fewer fit.
-    """
-    used = (shares + settings.negatives * drawn) / (1 + settings.negatives)
-    movement = settings.lr * (settings.window + 1) * (settings.negatives + 1)
-    size = MAX_CROWDING / (used @ used * movement)
-    return int(np.clip(size, 2 * BLOCK, MAX_UPDATE - 2 * settings.window))
+    def _exam(self, text: Array) -> Exam:
+        rng = np.random.default_rng(0)  # every seed sits the same exam
+        thinned = tidy(text[self._subsample(text, rng)])
+        return set_exam(thinned if len(thinned) else text, self.settings, self.sampler, rng)
+
+
+def row_width(dim: int) -> int:
+    """Rows that fill whole cache lines are faster. The spare columns are zero, and stay zero."""
+    return dim if dim < 16 else 16 * ceil(dim / 16)
+
+
+def _aligned_zeros(size: int) -> Array:
+    block = np.zeros(size + 16, np.float32)
+    return block[-block.ctypes.data % 64 // 4 :][:size]  # from the start of a cache line
+
+
+@lru_cache(maxsize=32)
+def _order(seed: int, epoch: int, parts: int) -> Array:
+    return np.random.default_rng([seed, 2, epoch]).permutation(parts)
+
+
+@cache
+def _compiled_train() -> Callable[..., tuple[float, int]]:
+    return compiled(train)

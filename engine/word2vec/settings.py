@@ -1,6 +1,6 @@
 """The settings of a word2vec run."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from ..messages import N_
 from ..settings import DataSettings, TrainingSettings, learning_rate, setting
@@ -15,8 +15,15 @@ class Word2VecSettings(TrainingSettings, DataSettings):
             "Skip-gram guesses the neighbours from a word. CBOW guesses a word from its neighbours."
         ),
     )
-    dim: int = setting(
-        100, N_("Dimensions"), N_("How many numbers make up each word's vector."), ge=2, le=500
+    dim: int | None = setting(
+        None,
+        N_("Dimensions"),
+        N_(
+            "How many numbers make up each word's vector. Unset, the toy text gets 2, or 4 with "
+            "several negatives, and any other text 100."
+        ),
+        ge=2,
+        le=500,
     )
     window: int = setting(
         5,
@@ -42,16 +49,42 @@ class Word2VecSettings(TrainingSettings, DataSettings):
         ge=-1,
         le=2,
     )
-    min_count: int = setting(
-        5, N_("Minimum count"), N_("Words that occur less often are dropped."), ge=1, le=10**9
+    min_count: int | None = setting(
+        None,
+        N_("Minimum count"),
+        N_("Words that occur less often are dropped. Unset, it is 5, or less for a short text."),
+        ge=1,
+        le=10**9,
     )
-    subsample: float = setting(
-        1e-3,
+    subsample: float | None = setting(
+        None,
         N_("Subsampling"),
-        N_("Words well above this share of the text are often skipped. 0 skips none."),
+        N_(
+            "Words well above this share of the text are often skipped, and 0 skips none. "
+            "Unset, it is 0.001, or more for a short text."
+        ),
         ge=0,
         le=1,
     )
-    epochs: int = setting(
-        5, N_("Epochs"), N_("How many times training goes through the text."), ge=1, le=10_000
+    epochs: int | None = setting(
+        None,
+        N_("Epochs"),
+        N_("How many times training reads the text. Unset, it is 5, or more for a short text."),
+        ge=1,
+        le=10_000,
     )
+
+
+def fitted(settings: Word2VecSettings, words: int) -> Any:
+    """The settings, with those that are unset chosen to suit a text of so many words."""
+    more_epochs = max(round(400 / words ** (1 / 3)) - 5, 0)
+    # With several negatives most answers are no, and saying so takes up a whole dimension.
+    fewest = 2 if settings.negatives == 1 else 4
+    suited = {
+        "dim": fewest if settings.corpus == "toy" else 100,
+        "min_count": min(1 + words // 20_000, 5),
+        "subsample": min(max(round(30 / words, 3), 0.001), 1),
+        "epochs": 5 + more_epochs * (3 if settings.model == "cbow" else 1),  # it learns more slowly
+    }
+    unset = {name: value for name, value in suited.items() if getattr(settings, name) is None}
+    return settings.model_copy(update=unset)

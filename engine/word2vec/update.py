@@ -1,11 +1,13 @@
-"""One update on one pair, in the textbook's form, with every number that a learner may ask for."""
+"""One update of training.py, with every number that a learner may ask for."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ..activations import sigmoid
 from ..learning import Array
-from .loss import NO, YES, ask, differs, negative_sampling_loss
+from .loss import question
+from .training import SPARE, update
 from .vectors import Vectors
 
 
@@ -19,26 +21,23 @@ class Moment(NamedTuple):
 
     @property
     def probabilities(self) -> Array:
-        return np.tanh(self.scores / 2) / 2 + 0.5
+        return sigmoid(self.scores)
 
 
 def one_update(
-    vectors: Vectors, askers: Array, shares: Array, true: int, negatives: Array, rate: float
+    vectors: Vectors, inputs: Array, true: int, negatives: Array, rate: float
 ) -> tuple[Moment, Moment]:
-    """Before and after, leaving `vectors` as they are.
+    """Before and after, leaving `vectors` as they are. h is the mean of the `inputs`."""
+    used, ids = np.unique([*inputs, true, *negatives], return_inverse=True)
+    W_in, W_out = np.array([vectors.inputs[used], vectors.outputs[used]], np.float64)
+    inputs, words = np.split(ids, [len(inputs)])
+    labels = np.arange(len(words)) == 0
 
-    h is the sum of the input vectors of `askers`, times their `shares`: the centre word alone in
-    skip-gram, and a mean of its neighbours in CBOW.
-    """
-    words, places = np.unique(np.append(true, negatives), return_inverse=True)
-    h, W_out = shares @ vectors.inputs[askers], vectors.outputs[words].astype(np.float64)
-    _loss, dh, dW_out = negative_sampling_loss(h[None], W_out, places[:1], places[None, 1:])
-    after = _moment(h - rate * dh[0], W_out - rate * dW_out, places)
-    return _moment(h, W_out, places), after
+    def moment() -> Moment:
+        h, rows = W_in[inputs].mean(axis=0), W_out[words]
+        losses, _dscores = question(rows @ h, labels)
+        return Moment(h, rows, rows @ h, losses * (labels | (words != words[0])))
 
-
-def _moment(h: Array, W_out: Array, places: Array) -> Moment:
-    rows, asking = W_out[places], h[None, None]
-    yes = ask(asking, rows[None, :1], YES, np.ones(1))
-    no = ask(asking, rows[None, 1:], NO, differs(places[None, :1], places[None, 1:]))
-    return Moment(h, rows, np.append(yes.scores, no.scores), np.append(yes.losses, no.losses))
+    before = moment()
+    update(W_in, W_out, inputs, words, 1, 1, rate, np.empty(SPARE))
+    return before, moment()

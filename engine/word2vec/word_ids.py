@@ -1,4 +1,4 @@
-"""From a text to word ids: counting, dropping rare words, shuffling and holding some out."""
+"""From a text to word ids: counting, dropping rare words and shuffling."""
 
 import re
 from array import array
@@ -11,12 +11,10 @@ import numpy as np
 from ..data.tokens import tokenize
 from ..learning import Array
 from ..messages import GatelabError, _
-from .blocks import BREAK
 
+BREAK = -1
 # A line, or as much of a very long one as is sensible to hold as a list of words.
 PIECE = re.compile(r"(.{1,100000}\S{0,1000})(\n|\Z)?")
-PASSAGE = 12  # words that are held out together
-HELD_OUT_SHARE, MAX_HELD_OUT = 0.05, 8000
 
 
 def number_words(texts: Iterable[str], tokens: str) -> tuple[list[str], Array]:
@@ -46,8 +44,8 @@ def commonest_first(counts: Array, min_count: int) -> tuple[Array, Array]:
     if size < 2:
         raise GatelabError(
             _(
-                "Fewer than two words occur {min_count:,} times, as min_count asks: the highest "
-                "count is {highest:,}. Lower min_count to {second:,} or use a longer text.",
+                "Fewer than two words occur {min_count:,} times: the highest count is {highest:,}. "
+                "Lower the minimum count (min_count) to {second:,}, or use a longer text.",
                 min_count=min_count,
                 highest=counts[order[0]],
                 second=counts[order[1]],
@@ -81,18 +79,3 @@ def shuffle(text: Array, rng: np.random.Generator) -> Array:
     places = (ends[order] - lengths.cumsum()).astype(np.int32).repeat(lengths)
     places += np.arange(len(text), dtype=np.int32)
     return text[places]
-
-
-def hold_out(text: Array, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Split a text into what is trained on, and short passages from all over it that are not."""
-    wanted = int(min(HELD_OUT_SHARE * len(text), MAX_HELD_OUT)) // PASSAGE
-    starts = PASSAGE * rng.choice(len(text) // PASSAGE, wanted, replace=False)
-    places = starts[:, None] + np.arange(PASSAGE)
-    # A passage stays in if one of its words would otherwise never be trained.
-    untrained = count_words(text, size) == count_words(text[places], size)
-    places = places[~np.append(untrained, False)[text[places]].any(axis=1)]
-
-    held_out = np.pad(text[places], [(0, 0), (0, 1)], constant_values=BREAK).ravel()
-    rest = text.copy()
-    rest[places] = BREAK
-    return tidy(rest), tidy(held_out)

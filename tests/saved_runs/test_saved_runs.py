@@ -22,7 +22,9 @@ def test_a_saved_run_opens_as_it_was(path, tmp_path):
     expected = json.loads((path.parent / "expected.json").read_text("utf-8"))[run.preset.name]
     for name, value in observed(run).items():
         # Another processor may round a near tie the other way, which moves a score a little.
-        assert value == pytest.approx(expected[name], abs=0.01 if name == "score" else 1e-5)
+        # word2vec's is measured against random negatives, and format 1 drew others.
+        leeway = 0.03 if run.preset.name == "word2vec" else 0.01
+        assert value == pytest.approx(expected[name], abs=leeway if name == "score" else 1e-5)
     assert run.advance().status == "finished"
 
 

@@ -13,7 +13,7 @@ from gatelab.ui.charts.style import GREY, faded, labels, line, plain
 WIDTH, HEIGHT = 500, 430  # the least that a map has, in pixels
 LETTER, LINE = 7, 15  # the cells that labels take up, in pixels
 NEAR, FAR = (0,), (0, 1, -1, 2, -2, 3, -3, 4, -4)  # how many lines a label may move
-FEW, MOST_TRIED = 60, 160  # words
+FEW, MOST_TRIED = 70, 160  # words
 
 
 def _pixel_size(points: Array, height: int) -> float:
@@ -52,7 +52,7 @@ def word_labels(
     across, up = np.transpose([points.min(axis=0) - room, points.max(axis=0) + room]).tolist()
     return [
         line(xs, ys, "", faded(GREY, 0.35), 1, hoverinfo="skip", showlegend=False),
-        labels(x, y, texts, None, positions, cliponaxis=True),
+        labels(x, y, texts, None, positions, cliponaxis=True, customdata=[words[k] for k in ids]),
         labels(across, up, ["", ""]),  # keeps room for the outermost labels
     ]
 

@@ -42,10 +42,16 @@ def word_map(
     crowd = _crowd(points, words, GREY)
     lines = [np.stack([trace["x"], trace["y"]], axis=1) for trace in beneath]
     axis: dict[str, Any] = {"showgrid": False, "nticks": 6} if ruled else BARE
+    usual: dict[str, Any] = {
+        "xaxis": axis,
+        "yaxis": axis | {"scaleanchor": "x"},
+        "axes": (_("first direction"), _("second direction")),
+        "meta": {"click": "word"},
+    }
     return figure(
         [crowd, *beneath, marked, *word_labels(np.vstack([points, *lines]), words, colours, order)],
         (34, 4, 4, 22) if ruled else (4, 4, 4, 4),
-        **{"xaxis": axis, "yaxis": axis | {"scaleanchor": "x"}, "meta": {"click": "word"}} | layout,
+        **usual | layout,
     )
 
 
@@ -119,7 +125,10 @@ def parallelogram(points: Array, words: Sequence[str]) -> Figure:
     arrows = [arrow(a, b, BLUE), arrow(c, corner, BLUE)]
     colours = {0: BLUE, 1: BLUE, 2: BLUE, 3: RED, len(words): GREY}
     chart = word_map(np.vstack([points, corner]), [*words, "?"], colours, sides + arrows)
-    return {**chart, "layout": chart["layout"] | {"meta": {}}}
+    return {
+        **chart,
+        "layout": chart["layout"] | {"meta": chart["layout"]["meta"] | {"click": None}},
+    }
 
 
 def word_axes(
@@ -135,6 +144,7 @@ def word_axes(
         words,
         colours,
         order=outermost,
+        axes=None,
         xaxis=axis | {"title": {"text": f"← {left}   ·   {right} →"}},
         yaxis=axis | {"title": {"text": f"← {bottom}   ·   {top} →"}},
     )

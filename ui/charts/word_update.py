@@ -8,7 +8,18 @@ from gatelab.engine.learning import Array
 from gatelab.engine.messages import _
 from gatelab.engine.word2vec.projection import plane
 from gatelab.engine.word2vec.update import Moment
-from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, LEGEND, RED, Figure, figure, ticks
+from gatelab.ui.charts.style import (
+    BLUE,
+    GOLD,
+    GREEN,
+    GREY,
+    LEGEND,
+    RED,
+    Figure,
+    figure,
+    ticks,
+    titled,
+)
 from gatelab.ui.charts.word_labels import word_labels
 from gatelab.ui.charts.word_maps import BARE, INPUT, arrow, dots, path
 
@@ -32,6 +43,7 @@ def update_chart(before: Moment, after: Moment, words: Sequence[str]) -> Figure:
     return figure(
         [*spokes, *moves, dots(start, words, colours, 8), *named],
         (4, 4, 4, 4),
+        axes=(_("first direction"), _("second direction")),
         xaxis=axis,
         yaxis=axis | {"scaleanchor": "x"},
     )
@@ -58,7 +70,8 @@ def sampler_chart(
         bars,
         (64, 8, 26, 30),
         xaxis=ticks(words) | {"automargin": "bottom", "tickangle": -40},
-        yaxis=yaxis,
+        yaxis=yaxis | titled(_("share")),
+        axes=(_("word"), _("share")),
         legend=LEGEND,
         hovermode="x unified",
     )

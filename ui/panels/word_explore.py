@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _
-from gatelab.engine.word2vec.model import SNAPSHOT_WORDS
-from gatelab.engine.word2vec.projection import pca, plane, tsne
+from gatelab.engine.word2vec.projection import plane
 from gatelab.engine.word2vec.vectors import Vectors, unit
-from gatelab.ui.charts.style import GOLD, PINK, Figure
-from gatelab.ui.charts.word_maps import both_sides, parallelogram, space, word_axes, word_map
-from gatelab.ui.live.controls import guarded, select, text_box
+from gatelab.ui.charts.style import GOLD, PINK
+from gatelab.ui.charts.word_maps import parallelogram, word_axes
+from gatelab.ui.live.controls import guarded, text_box
 from gatelab.ui.live.html import Html, bar, join, note, row, say, strip, warning
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.word_state import (
@@ -22,7 +20,7 @@ from gatelab.ui.panels.word_state import (
     vectors_of,
 )
 
-TSNE_WORDS = AXES_WORDS = 600
+AXES_WORDS = 600
 AXES = (
     ("he", "she", "young", "old"),
     ("he", "she", "poor", "rich"),
@@ -48,22 +46,6 @@ def picked_colours(scene: Scene, vectors: Vectors) -> dict[int, str]:
         return {}
     near = {vectors.index(match.word): GOLD for match in vectors.most_similar(word)}
     return {vectors.index(word): PINK} | near
-
-
-def explore(scene: Scene) -> Html:
-    names = {
-        "pca": _("PCA in 2D"),
-        "3d": _("PCA in 3D"),
-        "tsne": "t-SNE",
-        "sides": _("Input against output vectors"),
-    }
-    vectors, kind = vectors_of(scene), scene.choice("picture", list(names))
-    chart, about = (_tsne if kind == "tsne" else _pca)(scene, vectors, kind)
-    picture = join(
-        bar(select(_("Picture"), "picture", kind, names), note(about)),
-        chart and map_chart(scene, f"explore-{kind}", chart, names[kind]),
-    )
-    return row(picture, neighbours_card(scene, vectors, kind == "sides"), widths=(2.6, 1))
 
 
 def analogy(scene: Scene) -> Html:
@@ -103,7 +85,7 @@ def axes(scene: Scene) -> Html:
             raise GatelabError(_("An axis needs two words, such as: he she."))
         ends = [*pairs[0], *pairs[1]]
         colours = picked_colours(scene, vectors) if "word" in scene.view else {}
-        ids, words, colours = _shown(vectors, AXES_WORDS, colours)
+        ids, words, colours = shown(vectors, AXES_WORDS, colours)
         points = np.stack([vectors.along(*pair)[ids] for pair in pairs], axis=1)
         return map_chart(scene, "axes", word_axes(points, words, colours, ends), _("Axes"))
 
@@ -115,39 +97,9 @@ def axes(scene: Scene) -> Html:
     )
 
 
-def _shown(
+def shown(
     vectors: Vectors, count: int, colours: dict[int, str]
 ) -> tuple[list[int], list[str], dict[int, str]]:
     """The commonest words and the coloured ones: their ids, their text, and colours by place."""
     ids = sorted({*range(min(count, len(vectors))), *colours})
     return ids, [vectors.words[k] for k in ids], {ids.index(k): c for k, c in colours.items()}
-
-
-def _pca(scene: Scene, vectors: Vectors, kind: str) -> tuple[Figure | None, str]:
-    ids, words, colours = _shown(vectors, SNAPSHOT_WORDS, picked_colours(scene, vectors))
-    sides = [vectors.inputs, vectors.outputs] if kind == "sides" else [vectors.inputs]
-    # The axes come from the commonest words alone, so that picking a word moves nothing.
-    common = np.concatenate([_directions(side[:SNAPSHOT_WORDS]) for side in sides])
-    projection = pca(common, 3 if kind == "3d" else 2)
-    points = [projection(_directions(side[ids])) for side in sides]
-    about = _("It keeps {kept:.0%} of the variance.", kept=projection.variance_kept)
-    if kind == "sides":
-        return both_sides(points[0], points[1], words, next(iter(colours), 0)), about
-    return (space if kind == "3d" else word_map)(points[0], words, colours), about
-
-
-def _tsne(scene: Scene, vectors: Vectors, _kind: str) -> tuple[Figure | None, str]:
-    if scene.playing:
-        return None, _("t-SNE is slow, so it is drawn when training pauses.")
-    common = _directions(vectors.inputs[:TSNE_WORDS])
-    points = scene.later(("tsne", scene.place, scene.at_end), lambda: tsne(common))
-    if points is None:
-        return None, _("Working out the t-SNE picture…")
-    colours = {k: c for k, c in picked_colours(scene, vectors).items() if k < len(points)}
-    about = _("{count} words. Only short distances mean anything.", count=len(points))
-    return word_map(points, vectors.words[: len(points)], colours), about
-
-
-def _directions(vectors: Array) -> Array:
-    """Similarity ignores length, but in two dimensions that would leave only a circle."""
-    return unit(vectors) if vectors.shape[1] > 2 else vectors

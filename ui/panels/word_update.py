@@ -6,7 +6,7 @@ import numpy as np
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
-from gatelab.engine.word2vec.blocks import nearness
+from gatelab.engine.word2vec.exam import nearness
 from gatelab.engine.word2vec.sampler import UnigramSampler
 from gatelab.engine.word2vec.update import Moment, one_update
 from gatelab.ui.charts.style import GREY, faded
@@ -49,17 +49,23 @@ def single_update(scene: Scene) -> Html:
     if len(ids) < 2:
         return warning(_("No sentence is made of the commonest words. Train to the end first."))
     pairs = _pairs(len(ids), settings.window, settings.model)
-    at = scene.number("pair", 0, len(pairs) - 1, len(pairs) // 2)
-    rate = scene.real("rate", 0.05, 1, 0.3 if settings.dim > 2 else 0.6)
-    pair, words = pairs[at], [vectors.words[k] for k in ids]
+    rate = scene.real("rate", 0.05, 1, 0.3)
+    words = [vectors.words[k] for k in ids]
+    chooser = UnigramSampler(vectors.counts, settings.power)
 
-    rng = np.random.default_rng([number, at, draw])
-    negatives = UnigramSampler(vectors.counts, settings.power).draw(settings.negatives, rng)
-    shares = nearness(np.array(pair.askers) - pair.true, settings.window)
-    true = ids[pair.true]
-    moments = one_update(vectors, ids[pair.askers], shares / shares.sum(), true, negatives, rate)
-    asker, question = _question(settings.model, words[pair.centre])
-    names = [asker, *(vectors.words[k] for k in (true, *negatives))]
+    def update(at: int) -> tuple[Array, Moment, Moment]:
+        true, inputs = ids[pairs[at].true], ids[pairs[at].askers]
+        negatives = chooser.draw(settings.negatives, np.random.default_rng([number, at, draw]))
+        return np.append(true, negatives), *one_update(vectors, inputs, true, negatives, rate)
+
+    # It opens on a pair where pull and push both win, if there is one. While playing, it stays put.
+    order = [*range(len(pairs) // 2, len(pairs)), *range(len(pairs) // 2)]
+    tried = [] if scene.playing or "pair" in scene.view else order[:30]
+    usual = next((k for k in tried if not _outweighed(*update(k)[1:]).any()), order[0])
+    at = scene.number("pair", 0, len(pairs) - 1, usual)
+    asked, before, after = update(at)
+    asker, question = _question(settings.model, words[pairs[at].centre])
+    names = [asker, *(vectors.words[k] for k in asked)]
 
     frames = [{"pair": k} for k in [*range(at + 1, len(pairs))] or range(len(pairs))]
     controls = bar(
@@ -67,16 +73,20 @@ def single_update(scene: Scene) -> Html:
         button(_("Next pair"), frames[0]),
         button(_("Another sentence"), {"sentence": number + 1, "pair": None}),
         button(_("Draw again"), {"draw": draw + 1}),
-        slider(_("Rate, enlarged to be seen"), "rate", rate, 0.05, 1, 0.05),
+        slider(_("Learning rate for this picture"), "rate", rate, 0.05, 1, 0.05),
     )
-    chart = scene.chart("update", update_chart(*moments, names), HEIGHT, _("One update"))
-    legend = _("Dots are before and arrowheads after. The run itself is not changed.")
+    chart = scene.chart("update", update_chart(before, after, names), HEIGHT, _("One update"))
+    legend = _(
+        "Each arrow shows where the update moves a vector. The run is not changed, and its own "
+        "learning rate is {lr:g}.",
+        lr=settings.lr,
+    )
     return join(
         controls,
         _sentence(words, pairs, at, settings.window),
         row(
             join(chart, note(legend)),
-            join(say(coloured(question, INPUT)), _answers(*moments, names), _work(scene)),
+            join(say(coloured(question, INPUT)), _answers(before, after, names), _work(scene)),
             widths=(1, 1.25),
         ),
         partial_note(scene, vectors),
@@ -151,15 +161,29 @@ def _sentence(words: list[str], pairs: list[Pair], at: int, window: int) -> Html
     return bar(buttons)
 
 
+def _outweighed(before: Moment, after: Moment) -> Array:
+    """For each word that is asked about, whether the update made its answer worse."""
+    return after.losses > before.losses
+
+
 def _answers(before: Moment, after: Moment, names: list[str]) -> Html:
     def change(old: float, new: float, sign: str = "") -> str:
         return f"{old:{sign}.2f} → {new:{sign}.2f}"
 
+    outweighed = _outweighed(before, after)
+    why = _(
+        "The asking vector takes every pull and push at once, so a strong one can outweigh a weak "
+        "one. A large learning rate can also overshoot."
+    )
     rows = []
     for k, word in enumerate(names[1:]):
-        role, colour = (_("true: pull"), PULL) if k == 0 else (_("negative: push"), PUSH)
-        if k and word == names[1]:
-            role, colour = _("the true word: skipped"), GREY
+        if k == 0:
+            role = _("true, but outweighed") if outweighed[k] else _("true: pull")
+        elif word == names[1]:
+            role = _("the true word: skipped")
+        else:
+            role = _("negative, but outweighed") if outweighed[k] else _("negative: push")
+        colour = PULL if k == 0 else GREY if word == names[1] else PUSH
         rows.append(
             [
                 coloured(shorten(word, 16), colour),
@@ -173,6 +197,7 @@ def _answers(before: Moment, after: Moment, names: list[str]) -> Html:
     header = [_("Output"), "", _("dot product"), _("sigmoid σ"), _("loss")]
     return join(
         table(header, rows),
+        strip(say(why)) if outweighed.any() else None,
         note(_("The loss is −log σ for the true word, and −log (1 − σ) for a negative.")),
     )
 

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from gatelab import engine
-from gatelab.engine.word2vec.blocks import BREAK
 from gatelab.engine.word2vec.corpus import Corpus
+from gatelab.engine.word2vec.model import Word2Vec
 from gatelab.engine.word2vec.settings import Word2VecSettings
 from gatelab.engine.word2vec.toy import toy_text
+from gatelab.engine.word2vec.word_ids import BREAK
 
 
 def read(content, **settings):
@@ -32,7 +33,7 @@ def test_it_says_what_it_read_and_what_it_dropped():
 
 
 def test_every_word_is_either_trained_on_or_held_out():
-    text = toy_text("en", 0) + "".join(f"\nonce{k} the king" for k in range(300))
+    text = toy_text("en") + "".join(f"\nonce{k} the king" for k in range(300))
     corpus = read(text, min_count=1)
     trained, held = (" ".join(sentences(corpus, t)).split() for t in (corpus.text, corpus.held_out))
     assert set(trained) == set(corpus.words) and len(held) > 300
@@ -49,7 +50,7 @@ def test_one_line_of_five_megabytes_is_read_whole():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949", "decomposed"])
 def test_an_encoding_changes_nothing(encoding):
-    text = toy_text("ko", 0)[:3000]
+    text = toy_text("ko")[:3000]
     if encoding == "decomposed":
         content = unicodedata.normalize("NFD", text).encode()
     else:
@@ -65,7 +66,7 @@ def test_an_encoding_changes_nothing(encoding):
         (bytes(range(256)) * 9, {}, "not.* text"),
         ("... !!!", {}, "two different words"),
         ("ha ha ha ha ha ha", {}, "two different words"),
-        ("a b a b a", {"min_count": 9}, "min_count.*highest count is 3"),
+        ("a b a b a", {"min_count": 9}, "highest count is 3.*min_count"),
         ("a\nb\na\nb", {"min_count": 1}, "neighbour"),
     ],
 )
@@ -81,8 +82,8 @@ def test_no_negatives_is_refused():
 
 def test_a_model_too_large_for_memory_is_refused():
     corpus = read(" ".join(map(str, range(100_001))), min_count=1)
-    with pytest.raises(engine.GatelabError, match="Raise min_count"):
-        corpus.learner(Word2VecSettings(dim=500))
+    with pytest.raises(engine.GatelabError, match="Raise the minimum count"):
+        Word2Vec(corpus, Word2VecSettings(dim=500))
 
 
 def test_the_baseline_is_where_training_on_shuffled_words_ends():

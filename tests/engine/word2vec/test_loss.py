@@ -61,7 +61,7 @@ def test_wrong_shapes_and_ids_are_refused(target, negatives):
 def test_one_update_is_the_textbook_step():
     inputs, outputs = np.random.default_rng(0).normal(size=(2, 4, 3))
     vectors = Vectors(list("abcd"), inputs, outputs, np.ones(4))
-    before, after = one_update(vectors, np.array([0]), np.ones(1), 1, np.array([2, 1, 2]), 0.1)
+    before, after = one_update(vectors, np.array([0]), 1, np.array([2, 1, 2]), 0.1)
     yes, no = 1 / (1 + np.exp(-outputs[1:3] @ inputs[0]))
     np.testing.assert_allclose(before.probabilities, [yes, no, yes, no])
     np.testing.assert_allclose(before.losses, -np.log([yes, 1 - no, 1, 1 - no]))

@@ -33,7 +33,7 @@ def test_an_axis_runs_from_one_word_to_the_other(vectors):
 
 def test_gensim_loads_the_export_and_finds_the_same_neighbours(vectors, tmp_path):
     gensim = pytest.importorskip("gensim")
-    (tmp_path / "vectors.txt").write_bytes(word2vec_text(vectors))
+    (tmp_path / "vectors.txt").write_bytes(b"".join(word2vec_text(vectors)))
     loaded = gensim.models.KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
     np.testing.assert_array_equal(loaded.vectors, vectors.inputs)
     assert loaded.index_to_key[4:] == ["new_york_", "new_york", "_", "왕"]
@@ -42,7 +42,10 @@ def test_gensim_loads_the_export_and_finds_the_same_neighbours(vectors, tmp_path
 
 
 def test_the_projector_files_have_a_line_a_word_and_no_header(vectors):
-    files = {name: text.decode().splitlines() for name, text in projector_files(vectors).items()}
+    files = {
+        name: b"".join(text).decode().splitlines()
+        for name, text in projector_files(vectors).items()
+    }
     assert files["metadata.tsv"] == [*WORDS[:4], "new_york_", "new_york", "_", "왕"]
     read = np.loadtxt(files["vectors.tsv"], np.float32, delimiter="\t")
     np.testing.assert_array_equal(read, vectors.inputs)
