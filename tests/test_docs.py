@@ -32,7 +32,7 @@ def folder(tmp_path, monkeypatch):
     rows = [(f"a {'good' if k % 2 else 'bad'} film, number {k}", k % 2) for k in range(90)]
     tabbed = [f"{text}\t{label}\n" for text, label in rows]
     files = {
-        "book.txt": toy_text("en", 0),
+        "book.txt": toy_text("en"),
         "reviews.csv": "text,label\n" + "".join(f'"{text}",{label}\n' for text, label in rows),
         "train.tsv": "body\tstars\n" + "".join(tabbed[:60]),
         "test.tsv": "body\tstars\n" + "".join(tabbed[60:]),
