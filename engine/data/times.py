@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -45,31 +46,56 @@ UNCLEAR = N_(
 )
 
 
+class Reading(NamedTuple):
+    """The times by one format. A wrong one tends to jump to and fro, or to leave wide gaps."""
+
+    times: np.ndarray
+    order: bytes
+    is_ordered: bool  # in the file, but for a few rows
+    gap: float  # the usual one, in days
+    fill: float  # the share of its span that such gaps fill: 1 for every day, 5/7 for weekdays
+
+    @classmethod
+    def of(cls, times: np.ndarray) -> Self:
+        days = times if times.dtype == float else times.astype(float) / (DAY * 1e6)
+        gaps = np.diff(np.unique(days)) if np.ptp(days) else np.ones(1)
+        gap = np.quantile(gaps, 0.25, method="lower")
+        is_ordered = np.abs(np.diff(days)).sum() <= 1.5 * np.ptp(days)
+        order = np.argsort(times, kind="stable").tobytes()
+        return cls(times, order, is_ordered, gap, min(1, gap / gaps.mean()))
+
+    def merit(self) -> tuple[float, ...]:
+        is_dated, is_full = self.times.dtype != float, self.fill > 0.5
+        return self.is_ordered, is_dated and is_full, is_full, is_dated, round(self.fill, 1)
+
+    def casts_doubt_on(self, best: Self, is_alphabetical: bool) -> bool:
+        """Rows that were sorted as text are in order by a wrong format, so that is no proof."""
+        is_fuller = self.fill > best.fill + 0.1
+        is_as_full = is_fuller or (self.fill > best.fill - 0.1 and self.gap <= best.gap)
+        if not best.is_ordered:
+            return is_as_full or best.fill < 0.7
+        if self.is_ordered:
+            return is_as_full or self.merit() == best.merit()
+        return is_alphabetical and is_as_full and self.fill > 0.5
+
+
 def read_times(cells: list[str], rows: np.ndarray, account: Account) -> np.ndarray:
     """The times as datetime64 or, where they name no dates, as floats."""
-    readings = list(_readings(cells))
-    whole = [times for times in readings if not np.isnan(times).any()]
+    tried = list(_readings(cells))
+    whole = [times for times in tried if not np.isnan(times).any()]
     if not whole:
-        failed = np.flatnonzero(min(map(np.isnan, readings), key=np.sum, default=np.empty(0)))
+        failed = np.flatnonzero(min(map(np.isnan, tried), key=np.sum, default=np.empty(0)))
         if 0 < len(failed) < len(cells) / 2:
             raise account.fault(NO_DATE, row=rows[failed[0]], cell=shorten(cells[failed[0]]))
         account.columns[0] = NO_TIME
         raise account.fault(UNREADABLE, asks=True, row=rows[0], cell=shorten(cells[0]))
-    merits = [_merit(times) for times in whole]
-    best = [times for times, merit in zip(whole, merits) if merit == max(merits)]
-    if len({np.argsort(times, kind="stable").tobytes() for times in best}) > 1:
+    most = max(len(np.unique(times)) for times in whole)  # a wrong format may merge times
+    readings = [Reading.of(times) for times in whole if len(np.unique(times)) == most]
+    best = max(readings, key=Reading.merit)
+    rivals = [reading for reading in readings if reading.order != best.order]
+    if any(rival.casts_doubt_on(best, runs_one_way(np.array(cells, object))) for rival in rivals):
         raise account.fault(UNCLEAR, row=rows[0], cell=shorten(cells[0]))
-    return min(best, key=_unevenness)
-
-
-def _merit(times: np.ndarray) -> tuple[int, ...]:
-    """A wrong format tends to merge times, to leave wide gaps or to jump to and fro."""
-    return len(np.unique(times)), _unevenness(times) < 8, runs_one_way(times), times.dtype != float
-
-
-def _unevenness(times: np.ndarray) -> float:
-    gaps = np.diff(np.unique(times)).astype(float)
-    return gaps.max() / np.median(gaps) if len(gaps) else 1.0
+    return best.times
 
 
 def runs_one_way(times: np.ndarray) -> bool:

@@ -115,3 +115,21 @@ def test_times_without_an_order_are_refused_until_the_rows_are_vouched_for(heade
     with pytest.raises(GatelabError, match=cause):
         read_series(source)
     np.testing.assert_array_equal(read_series(source, "none,amount").values, VALUES)
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%y", "%y-%m-%d", "%d/%m/%Y", "%d%m%Y"])
+@pytest.mark.parametrize("step", ["D", "B", "W", "MS"])
+def test_two_digit_dates_with_gaps_are_never_scrambled(form, step):
+    """In order of time they are read. In any other order, they are read or refused."""
+    rng = np.random.default_rng(0)
+    for count, gap in (260, 0), (260, 25), (40, 0), (2 * 365 if step in "DB" else 100, 12):
+        days = pd.date_range("2003-01-01", periods=count, freq=step)
+        rows = [f"{day:{form}},{at}.5" for at, day in enumerate(days) if not 9 < at < 10 + gap]
+        wanted = [float(row.partition(",")[2]) for row in rows]
+        for order in rows, rows[::-1], sorted(rows), list(rng.permutation(rows)):
+            try:
+                found = read_series(Source("a.csv", "\n".join(["date,value", *order]).encode()))
+            except GatelabError:
+                assert order not in (rows, rows[::-1]), (count, gap)
+            else:
+                assert found.values.tolist() == wanted, (count, gap, order[:3])
