@@ -14,6 +14,7 @@ SUITES = (
     "steps",
     "presets",
     "real_data",
+    "ordinary_files",
     "korean",
     "series",
     "commands",

@@ -94,7 +94,7 @@ class Names(CharacterModel):
     @classmethod
     def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         def names(source: Source) -> Texts:
-            rows = read_lines(source, settings.columns)
+            rows = read_lines(source, settings.columns, of_names=True)
             rows = rows._replace(texts=[text.strip() for text in rows.texts])
             rows = rows.where(list(map(bool, rows.texts)))
             return within_length(rows, map(len, rows.texts), settings.length)
