@@ -54,7 +54,7 @@ MORE_NOISE: dict[str, tuple[str, Draw]] = {
 }
 
 
-def outcome(preset: str, draw: Draw, rows: int, seed: int) -> str:
+def noise_outcome(preset: str, draw: Draw, rows: int, seed: int) -> str:
     lines = draw(np.random.default_rng([rows, seed]), rows)
     return engine.train(preset, Source("noise.txt", "\n".join(map(str, lines)).encode())).outcome()
 
@@ -62,7 +62,9 @@ def outcome(preset: str, draw: Draw, rows: int, seed: int) -> str:
 def count_outcomes(kinds: dict[str, tuple[str, Draw]], seeds: int) -> None:
     print("| Data | Preset | Runs | " + " | ".join(OUTCOMES) + " |\n|---|---|" + "--:|" * 7)
     for name, (preset, draw) in kinds.items():
-        found = Counter(outcome(preset, draw, n, seed) for n in SIZES for seed in range(seeds))
+        found = Counter(
+            noise_outcome(preset, draw, n, seed) for n in SIZES for seed in range(seeds)
+        )
         cells = (name, f"`{preset}`", found.total(), *(found[each] for each in OUTCOMES))
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 

@@ -33,7 +33,7 @@ def train_with_progress(run: Run) -> None:
 
 def describe(run: Run) -> str:
     figures = _(
-        "{steps:,} steps in {seconds:.2f} s. "
+        "{steps:,} updates in {seconds:.2f} s. "
         "Loss {loss:.4g}; {name} {score} (baseline {baseline}).",
         steps=run.step,
         seconds=run.progress.seconds,
@@ -73,7 +73,7 @@ def show_reading(reading: Reading, unit: int) -> None:
     for layer in reading.layers:
         title = _(TITLES[layer.direction], layer=layer.layer, unit=unit)
         names = [value.symbol for value in layer.cell.about.shown]
-        table = Table(_("step"), _("input"), *names, title=title, box=None)
+        table = Table(_("timestep"), _("input"), *names, title=title, box=None)
         for t, token in enumerate(reading.tokens):
             values = (f"{getattr(layer, name)[t, unit - 1]:+.2f}" for name in names)
             table.add_row(str(t + 1), token if token.isprintable() else repr(token), *values)

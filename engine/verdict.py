@@ -198,11 +198,11 @@ def _why_diverged(run: Run) -> str:
     )
     if run.progress.last_loss is None:
         cause = _(
-            "Diverged after step {step:,}: the loss or its gradient overflowed.", step=run.step
+            "Diverged after update {step:,}: the loss or its gradient overflowed.", step=run.step
         )
     else:
         cause = _(
-            "Diverged at step {step:,}: the loss shot up from {first:.2f} to {last:.3g}.",
+            "Diverged at update {step:,}: the loss shot up from {first:.2f} to {last:.3g}.",
             step=run.step,
             first=run.progress.first_loss,
             last=run.progress.last_loss,

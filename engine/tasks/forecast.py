@@ -130,11 +130,16 @@ class Forecast(FileTask):
 
     @cached_property
     def naive_baselines(self) -> list[Baseline]:
-        mean = np.nanmean(self.values[: self.places[0]])
-        return [
+        past = self.values[: self.places[0]]
+        mean, median = np.nanmean(past), np.nanmedian(past)
+        found = [
             self._baseline(self.baseline_name, self.table[self.places - 1, 0]),
             self._baseline(N_("the mean of the training values"), mean),
         ]
+        # On skewed noise, any constant near the median has a smaller absolute error than the mean.
+        if abs(mean - median) > 0.15 * np.nanmean(np.abs(past - median)):
+            found.append(self._baseline(N_("the median of the training values"), median))
+        return found
 
     @cached_property
     def classical_baselines(self) -> list[Baseline]:

@@ -35,8 +35,7 @@ class Pairs(TextTask):
     @classmethod
     def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
         rows = read_pairs(data, settings.columns) if data else _ubbi_dubbi()
-        are_sentences = sum(map(len, rows.texts)) > SENTENCE * len(rows.texts)
-        kind = settings.tokens or ("word" if are_sentences else "char")
+        kind = settings.tokens or _fitting_tokens(rows, settings.length)
         train, held_out, *validation = split_rows(
             _tokenized(rows, kind, settings.length),
             _tokenized(read_pairs(test, settings.columns), kind, settings.length) if test else None,
@@ -99,6 +98,13 @@ def _ubbi_dubbi() -> Texts:
     names.account.keep(names.texts, answers)
     names.account.note("game", [names.account.file])
     return names._replace(answers=answers)
+
+
+def _fitting_tokens(rows: Texts, length: int) -> str:
+    """Characters, unless the inputs are sentences or over a tenth of the rows would not fit."""
+    are_sentences = sum(map(len, rows.texts)) > SENTENCE * len(rows.texts)
+    too_long = sum(max(map(len, pair)) > length for pair in zip(rows.texts, rows.answers))
+    return "word" if are_sentences or 10 * too_long > len(rows.texts) else "char"
 
 
 def _tokenized(rows: Texts, kind: str, length: int) -> Texts:

@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score
 
+from benchmarks.verdicts import MORE_NOISE, NOISE, noise_outcome
 from gatelab import engine
 from gatelab.engine.data.source import Source
 from gatelab.engine.run import Run
@@ -49,6 +50,13 @@ def test_files_whose_truth_is_known(preset, name, outcome, said):
     assert judge(run).outcome == run.summary()["outcome"] == outcome
     assert said in judge(run).sentence
     assert name != "many-labels.csv" or run.score > 0.95
+
+
+@pytest.mark.parametrize("kind", [*NOISE, "skewed noise"])
+def test_noise_is_not_learnt(kind):
+    """A sample of the runs that `python -m benchmarks.verdicts` makes."""
+    preset, draw = (NOISE | MORE_NOISE)[kind]
+    assert all(noise_outcome(preset, draw, rows, 0) != "learnt" for rows in (20, 200, 600))
 
 
 def test_where_many_answers_are_right_the_loss_decides_and_the_input_has_to_matter():

@@ -190,6 +190,11 @@ def test_a_long_line_is_never_on_both_sides_of_a_running_text():
     )
 
 
+def test_long_answers_are_read_as_words_and_not_left_out():
+    task = engine.start("pairs", file(f"q{k}\t{'some words ' * 20}" for k in range(20))).task
+    assert len(task.train) + len(task.held_out) == 20 and "words" in task.labels
+
+
 def test_held_out_text_comes_from_all_over_the_file():
     lines = [f"{'abcde'[k // 100] * 3} {k} {k * k}" for k in range(500)]
     task = engine.start("shakespeare", file(lines)).task
