@@ -9,10 +9,13 @@ from .cells.forces import Force
 from .cells.own import from_path
 from .cells.values import Value
 from .data.source import Source
+from .importing.keras import from_keras
+from .importing.pytorch import from_torch
 from .messages import GatelabError, _
 from .presets import PRESETS, find_preset
 from .run import Run
 from .saving import load
+from .tasks.arrays import Answers, Arrays
 from .word2vec.loss import negative_sampling_loss
 from .word2vec.sampler import UnigramSampler
 
@@ -27,6 +30,9 @@ __all__ = [
     "Run",
     "UnigramSampler",
     "Value",
+    "fit",
+    "from_keras",
+    "from_torch",
     "load",
     "negative_sampling_loss",
     "sigmoid",
@@ -41,15 +47,25 @@ File = str | PathLike[str] | Source | None
 def start(preset: str, /, data: File = None, test: File = None, **settings: Any) -> Run:
     """An untrained run of a preset, with any of its settings changed. `advance` trains it."""
     chosen = find_preset(preset)
-    if "cell" in settings:
-        settings["cell"] = from_path(settings["cell"])
-    checked = chosen.settings(**settings)
+    checked = _settings(preset, settings)
     return Run(chosen, checked, chosen.make_task(checked, _source(data), _source(test)))
 
 
 def train(preset: str, /, data: File = None, test: File = None, **settings: Any) -> Run:
     """A run of a preset, trained to its end."""
     return start(preset, data, test, **settings).advance()
+
+
+def fit(x: Any, y: Any, answers: Answers | None = None, **settings: Any) -> Run:
+    """A run on your own arrays, trained to its end. docs/own-models.md has their forms."""
+    checked = _settings("arrays", settings)
+    return Run(PRESETS["arrays"], checked, Arrays.of(x, y, answers)).advance()
+
+
+def _settings(preset: str, changes: dict[str, Any]) -> Any:
+    """Here, unlike in a link, a cell may be a Python file."""
+    cell = {"cell": from_path(changes["cell"])} if "cell" in changes else {}
+    return find_preset(preset).settings(**changes | cell)
 
 
 def _source(file: File) -> Source | None:

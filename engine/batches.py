@@ -34,4 +34,4 @@ class Blueprint(NamedTuple):
 class Batch(NamedTuple):
     x: np.ndarray  # T x D x B numbers, or T x B symbols
     lengths: np.ndarray | None  # None where no sequence is padded
-    y: np.ndarray  # B, or timesteps x B with -1 where no answer is asked
+    y: np.ndarray  # B, or timesteps x B with a label of -1 or a number of NaN where none is asked

@@ -1,5 +1,6 @@
 """A run's weights in other tools' formats."""
 
+import json
 from pathlib import Path
 
 import safetensors.numpy
@@ -15,7 +16,7 @@ FORMATS = ("pytorch", "word2vec", "projector")
 def exported(run: Run, form: str) -> dict[str, bytes]:
     """File names and their contents."""
     if form == "pytorch":
-        return {"weights.safetensors": safetensors.numpy.save(run.learner.state_dict())}
+        return {"weights.safetensors": _for_pytorch(run)}
     if form == "word2vec":
         return {"vectors.txt": b"".join(word2vec_text(run.vectors))}
     if form == "projector":
@@ -34,3 +35,8 @@ def export(run: Run, form: str, path: str | Path) -> None:
     files, path = exported(run, form), Path(path)
     for name, content in files.items():
         write_file(path / name if len(files) > 1 else path, content)
+
+
+def _for_pytorch(run: Run) -> bytes:
+    metadata = {"gatelab_model": json.dumps(run.learner.export_facts())}  # for the way back in
+    return safetensors.numpy.save(run.learner.state_dict(), metadata)

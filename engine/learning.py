@@ -56,6 +56,7 @@ class Task(Shared, ABC):
     higher_is_better: ClassVar[bool] = True
     is_share: ClassVar[bool] = False  # whether the score is a share from 0 to 1
     rows_depend: ClassVar[bool] = False  # whether neighbouring held-out rows share their luck
+    is_trainable: ClassVar[bool] = True  # not so where a model came without its data
     takes_files: ClassVar[bool] = False
     corpora: ClassVar[tuple[str, ...]] = ()  # what the `corpus` setting may name
     data_settings: ClassVar[tuple[str, ...]] = ()  # beside the seed, all that `make` reads
@@ -179,6 +180,10 @@ class Learner(ABC):
 
     def gradients(self, given: Any, target: Any, force: Any) -> Any:
         raise GatelabError(_("This run has word vectors, but no gates."))
+
+    def export_facts(self) -> dict[str, Any]:
+        """What its weights do not tell: what it reads, and what it answers."""
+        return {}
 
     def state_dict(self) -> dict[str, Array]:
         raise GatelabError(_("This run has word vectors, but no gates."))

@@ -30,11 +30,11 @@ def pack(contents: Contents) -> bytes:
 
 
 def version_of(content: bytes) -> int:
-    return int(_metadata(content)["gatelab_format"])
+    return int(metadata_of(content)["gatelab_format"])
 
 
 def unpack(content: bytes) -> Contents:
-    arrays, metadata = safetensors.numpy.load(content), _metadata(content)
+    arrays, metadata = safetensors.numpy.load(content), metadata_of(content)
     if metadata["crc32"] != _checksum(metadata["run"], arrays):
         raise ValueError("the checksum differs")
     task = json.loads(arrays.pop("task").tobytes())
@@ -42,9 +42,11 @@ def unpack(content: bytes) -> Contents:
     return Contents(json.loads(metadata["run"]), arrays, task, of_task)
 
 
-def _metadata(content: bytes) -> dict[str, str]:
+def metadata_of(content: bytes) -> dict[str, str]:
     """safetensors reads metadata only from a path. It is JSON, behind its length in 8 bytes."""
-    return json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]
+    return (
+        json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")]).get("__metadata__") or {}
+    )
 
 
 def _checksum(text: str, arrays: dict[str, Array]) -> str:

@@ -10,11 +10,12 @@ from safetensors import SafetensorError
 from .cells import CELLS, USUAL_CELL
 from .cells.own import OwnCell, as_setting, from_path
 from .data.source import Source
+from .importing.pytorch import PICKLED, from_safetensors
 from .messages import GatelabError, _, shorten
 from .presets import find_preset
 from .presets.models import WORD2VEC
 from .run import Progress, Record, Run
-from .run_file import FORMAT_VERSION, Contents, unpack, version_of
+from .run_file import FORMAT_VERSION, Contents, metadata_of, unpack, version_of
 from .word2vec import format_1
 
 MAX_RUN_MB = 1000
@@ -30,6 +31,9 @@ def load(path: str | Path, cell: Any = None) -> Run:
 
 
 def from_bytes(source: Source, cell: Any = None) -> Run:
+    """A saved run or, as it is safetensors too, another tool's model."""
+    if _is_foreign(source.content):
+        return from_safetensors(source)
     try:
         version = version_of(source.content)
         if version <= FORMAT_VERSION:
@@ -54,6 +58,13 @@ def from_bytes(source: Source, cell: Any = None) -> Run:
             version=version,
         )
     )
+
+
+def _is_foreign(content: bytes) -> bool:
+    try:
+        return "gatelab_format" not in metadata_of(content) and b"weight" in content[:100_000]
+    except (ValueError, TypeError, AttributeError):
+        return content.startswith(PICKLED)
 
 
 def _attach_cell(settings: dict[str, Any], given: Any, file: str) -> None:

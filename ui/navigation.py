@@ -30,6 +30,7 @@ PAGES = {
             "depth",
             "adding",
             "first-symbol",
+            "arrays",
         ),
     ),
     "text": Page(N_("Text and series"), ("sentiment", "names", "shakespeare", "pairs", "forecast")),

@@ -8,6 +8,8 @@ import numpy as np
 from ..compiler import Array
 from .values import HIDDEN, Value
 
+ATTENTION = "attention"  # which a network may have, and which is forced like a gate
+
 
 @dataclass(frozen=True)
 class Force:

@@ -9,7 +9,7 @@ from ..batches import END
 from ..cells.forces import Force
 from ..learning import Array
 from .network import Network
-from .stack import States
+from .stack import States, Unrolled
 
 
 def pick(logits: Array, temperature: float, rng: np.random.Generator) -> Array:
@@ -28,6 +28,7 @@ def decode(
     temperature: float = 0.0,
     seed: int = 0,
     forces: Sequence[Force] = (),
+    encoded: Unrolled | None = None,  # where there is an encoder, whose gates the forces are for
 ) -> list[Array]:
     """B written sequences of at most `most` symbols, without their END."""
     assert network.entry
@@ -36,9 +37,10 @@ def decode(
     for t in range(most):
         now = [replace(force, step=None) for force in forces if force.holds_at(t)]
         x = network.entry.forward(previous[None])
-        unrolled = network.stack.forward(x, None, states, now)
+        unrolled = network.stack.forward(x, None, states, () if encoded else now)
         states = network.stack.finals(unrolled)
-        previous = pick(network.head.forward(unrolled.final()), temperature, rng)
+        features, _attention = network.read_out(unrolled.outputs(), encoded, now)
+        previous = pick(network.head.forward(features[0]), temperature, rng)
         ended |= previous == END
         written.append(np.where(ended, END, previous))
         if ended.all():

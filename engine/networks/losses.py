@@ -26,16 +26,18 @@ def cross_entropy(logits: Array, y: Array) -> tuple[float, Array]:
 
 
 def squared_error(outputs: Array, y: Array) -> tuple[float, Array]:
-    """For a network whose one output is a number."""
+    """For a network whose one output is a number. An answer of NaN is not counted."""
     _check_shape(outputs, y)
-    error = outputs - y[..., None, :]
-    return float(np.vdot(error, error)) / y.size, error * (2 / y.size)
+    counted = ~np.isnan(y)
+    count = max(int(np.count_nonzero(counted)), 1)
+    error = np.where(counted, outputs[..., 0, :] - y, 0)[..., None, :]
+    return float(np.vdot(error, error)) / count, error * (2 / count)
 
 
 def losses_by_row(outputs: Array, y: Array, numeric: bool) -> Tally:
     """Either loss, summed over the answers of each row of the batch. It needs no gradient."""
     if numeric:
-        losses, counted = (outputs[..., 0, :] - y) ** 2, np.ones(y.shape, bool)
+        losses, counted = (outputs[..., 0, :] - y) ** 2, ~np.isnan(y)
     else:
         shifted = outputs - outputs.max(axis=-2, keepdims=True)
         right = shifted.take(_first_class(outputs.shape) + y * outputs.shape[-1])

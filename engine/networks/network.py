@@ -12,6 +12,7 @@ from ..cells import Cell
 from ..cells.forces import Force
 from ..cells.own import cell_of
 from ..learning import Array
+from .attention import Attention
 from .dense import NO_DROPOUT, Dropout, Embedding, Linear, OneHot
 from .losses import cross_entropy, squared_error
 from .settings import RecurrentSettings
@@ -31,6 +32,7 @@ class Pass:
     unrolled: Unrolled  # of the stack under the head
     dropout: Dropout
     encoded: Unrolled | None = None  # of the encoder, where there is one
+    attention: Attention | None = None
 
 
 class Network(ABC):
@@ -65,6 +67,12 @@ class Network(ABC):
         self, done: Pass, d_outputs: Array, penalty: dict[str, Array] | None = None
     ) -> None:
         """Fills every part's dW."""
+
+    def read_out(
+        self, h: Array, encoded: Unrolled | None, forces: Sequence[Force]
+    ) -> tuple[Array, Attention | None]:
+        """What the head reads at each timestep, given the top layer's h."""
+        return h, None
 
     def use(self, weights: Array) -> None:
         """Make every part's W a view of `weights`, and its dW a view of `self.gradient`."""

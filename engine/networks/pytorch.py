@@ -1,12 +1,15 @@
 """A network's weights under PyTorch's names."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..cells import Cell
 from ..learning import Array
 from ..messages import GatelabError, _
-from .dense import Embedding, Linear
-from .network import Network
+from .network import Network, Part
+
+PARTS = {"W": "weight", "b": "bias"}
 
 
 def state_dict(network: Network) -> dict[str, Array]:
@@ -14,19 +17,47 @@ def state_dict(network: Network) -> dict[str, Array]:
     and `start.` into Linear; those under `embedding.` and `decoder_embedding.` into Embedding.
     """
     weights: dict[str, Array] = {}
-    for name, part in network.parts.items():
-        if isinstance(part, Linear):
-            weights |= {f"{name}.weight": part.W[:, :-1], f"{name}.bias": part.W[:, -1]}
-        elif isinstance(part, Embedding):
-            weights[f"{name.replace('.', '_')}.weight"] = part.W
+    for key, part in _keyed(network):
+        if isinstance(part, Cell):
+            parts = cell_weights(part, part.W)
         else:
+            parts = {PARTS[letter]: w for letter, w in part.named(part.W).items()}
+        weights |= {key.format(name): np.ascontiguousarray(w) for name, w in parts.items()}
+    return weights
+
+
+def load_state_dict(network: Network, weights: dict[str, Array]) -> None:
+    """The reverse. A bias may be missing, and a sum's two biases are added."""
+    wanted = state_dict(network)
+    for key, given in weights.items():
+        if key not in wanted or given.shape != wanted[key].shape:
+            raise ValueError(f"{key} {given.shape}")
+    if missing := [key for key in wanted if key not in weights and "bias" not in key]:
+        raise ValueError(f"no {missing[0]}")
+    network.weights[:] = 0
+    for key, part in _keyed(network):
+        named = part.named(part.W)
+        if not isinstance(part, Cell):
+            for letter in named:
+                named[letter] += weights.get(key.format(PARTS[letter]), 0)
+            continue
+        for side, letter, order in zip(("ih", "hh"), "WU", part.pytorch_order):
+            for kind, ours in (("weight", letter), ("bias", "b")):
+                given = weights.get(key.format(f"{kind}_{side}"), np.zeros(len(order)))
+                for name, rows in zip(order, np.split(given, len(order))):
+                    named[f"{ours}_{name}"] += rows
+
+
+def _keyed(network: Network) -> Iterator[tuple[str, Part]]:
+    """Each part, with the pattern of its keys."""
+    for name, part in network.parts.items():
+        if isinstance(part, Cell):
             *owner, layer, direction = name.split(".")
             module = "decoder" if owner and network.plan.shape == "translate" else "rnn"
             suffix = f"_l{int(layer[-1]) - 1}" + "_reverse" * (direction == "backward")
-            weights |= {
-                f"{module}.{key}{suffix}": w for key, w in cell_weights(part, part.W).items()
-            }
-    return {name: np.ascontiguousarray(array) for name, array in weights.items()}
+            yield f"{module}.{{}}{suffix}", part
+        else:
+            yield name.replace(".", "_") + ".{}", part
 
 
 def cell_weights(cell: Cell, W: Array) -> dict[str, Array]:

@@ -9,6 +9,7 @@ import numpy as np
 from ..batches import END, Batch, Blueprint
 from ..cells.forces import Force
 from ..learning import Array
+from .attention import Attention, attend, attend_back, swapped
 from .dense import NO_DROPOUT, Dropout, Embedding, Linear, OneHot
 from .network import Entry, Network, Part, Pass
 from .settings import RecurrentSettings
@@ -71,10 +72,10 @@ class Writer(Network):
     def hand_over(
         self, batch: Batch, forces: Sequence[Force], dropout: Dropout
     ) -> tuple[States, Unrolled | None]:
-        """All that the decoder ever learns of the input."""
+        """The states that the decoder starts from. Without attention, they are all that it gets."""
 
     @abstractmethod
-    def hand_back(self, done: Pass, d_start: States) -> None:
+    def hand_back(self, done: Pass, d_start: States, d_encoded: Array | None) -> None:
         """Backpropagate from the decoder's first states to the input."""
 
     def forward(
@@ -83,17 +84,24 @@ class Writer(Network):
         start, encoded = self.hand_over(batch, forces, dropout)
         x = _enter(self.entry, _teacher(batch.y), dropout)
         unrolled = self.stack.forward(x, None, start, () if encoded else forces, dropout)
-        features = dropout.forward(unrolled.outputs())
-        return Pass(batch, self.head.forward(features), features, unrolled, dropout, encoded)
+        features, attention = self.read_out(unrolled.outputs(), encoded, forces)
+        features = dropout.forward(features)
+        outputs = self.head.forward(features)
+        return Pass(batch, outputs, features, unrolled, dropout, encoded, attention)
+
+    def read_back(self, done: Pass, d_features: Array) -> tuple[Array, Array | None]:
+        """The reverse of `read_out`: the gradients for the decoder's h, and for the encoder's."""
+        return d_features, None
 
     def backward(
         self, done: Pass, d_outputs: Array, penalty: dict[str, Array] | None = None
     ) -> None:
-        dh = done.dropout.backward(self.head.backward(done.features, d_outputs))
+        d_features = done.dropout.backward(self.head.backward(done.features, d_outputs))
+        dh, d_encoded = self.read_back(done, d_features)
         dx = self.stack.backward(done.unrolled, dh, None, done.dropout, bool(self.tables), penalty)
         if self.tables:
             _leave(self.entry, _teacher(done.batch.y), dx, done.dropout)
-        self.hand_back(done, self.stack.start_gradients(done.unrolled))
+        self.hand_back(done, self.stack.start_gradients(done.unrolled), d_encoded)
 
 
 class OneToMany(Writer):
@@ -113,7 +121,7 @@ class OneToMany(Writer):
         by_layer = states.reshape(self.settings.layers, -1, self.stack.hidden, states.shape[-1])
         return [list(layer) for layer in by_layer], None
 
-    def hand_back(self, done: Pass, d_start: States) -> None:
+    def hand_back(self, done: Pass, d_start: States, d_encoded: Array | None) -> None:
         d_states = np.concatenate([state for layer in d_start for state in layer])
         self.start.backward(self._input(done.batch), d_states)
 
@@ -141,10 +149,29 @@ class EncoderDecoder(Writer):
         encoded = self.encoder.forward(x, batch.lengths, None, forces, dropout)
         return self.encoder.finals(encoded), encoded
 
-    def hand_back(self, done: Pass, d_start: States) -> None:
+    def hand_back(self, done: Pass, d_start: States, d_encoded: Array | None) -> None:
         assert done.encoded
-        dx = self.encoder.backward(done.encoded, None, d_start, done.dropout, bool(self.tables))
+        dx = self.encoder.backward(
+            done.encoded, d_encoded, d_start, done.dropout, bool(self.tables)
+        )
         _leave(self.source, done.batch.x, dx, done.dropout)
+
+
+class Attending(EncoderDecoder):
+    """Beside the decoder's h, the head reads a weighted sum of all the encoder's."""
+
+    def read_out(
+        self, h: Array, encoded: Unrolled | None, forces: Sequence[Force]
+    ) -> tuple[Array, Attention]:
+        assert encoded
+        attention = attend(swapped(h), swapped(encoded.outputs()), encoded.lengths, forces)
+        return np.concatenate([h, swapped(attention.context)], axis=1), attention
+
+    def read_back(self, done: Pass, d_features: Array) -> tuple[Array, Array]:
+        assert done.attention
+        dh, d_context = np.split(d_features, 2, axis=1)
+        d_queries, d_keys = attend_back(done.attention, swapped(d_context))
+        return dh + swapped(d_queries), swapped(d_keys)
 
 
 def _teacher(y: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..cells import Cell
-from ..cells.forces import Force
+from ..cells.forces import ATTENTION, Force
 from ..cells.trace import Trace
 from ..cells.values import HIDDEN
 from ..learning import Array
@@ -56,7 +56,7 @@ class Stack:
         for k, (forward, *backward) in enumerate(self.layers):
             if k:
                 x = dropout.forward(unrolled.outputs())
-            held = [force for force in forces if force.layer in (None, k + 1)]
+            held = [f for f in forces if f.layer in (None, k + 1) and f.gate != ATTENTION]
             traces = [forward.unroll(x, lengths, start[k] if start else None, held)]
             for cell in backward:
                 mirrored = [_mirrored(force, len(x)) for force in held]

@@ -1,10 +1,10 @@
 """Every preset, by name."""
 
 from ..messages import GatelabError, _, listing, shorten
-from . import gates, memory, real, shapes, sum_threshold, word2vec
+from . import gates, memory, own, real, shapes, sum_threshold, word2vec
 from .preset import Preset
 
-GROUPS = (sum_threshold, gates, memory, shapes, real, word2vec)
+GROUPS = (sum_threshold, gates, memory, shapes, real, own, word2vec)
 PRESETS: dict[str, Preset] = {preset.name: preset for group in GROUPS for preset in group.PRESETS}
 
 

@@ -96,7 +96,9 @@ class RecurrentLearner(Learner):
     def evaluate(self, share: float | None = None) -> Evaluation:
         task, count = self.task, len(self.task.scored)
         if share is not None:  # a row costs about a third as much to score as to train on
-            count = max(FEWEST_WATCHED, int(3 * share * self.steps * len(self.order.rows(0))))
+            count = max(
+                FEWEST_WATCHED, int(3 * share * self.steps * min(self.order.batch, len(task.train)))
+            )
         rows = self.sample_rows(count)
         batches: Iterable[tuple[Array, Batch]] = self._batches(task.scored, rows)
         if share is not None:
@@ -134,6 +136,10 @@ class RecurrentLearner(Learner):
     def gradients(self, given: Any, target: Any, force: Any) -> LayerGradients:
         network = self.network_at(dtype=np.float64)  # a gradient that vanishes outruns float32
         return backpropagate(self.task, network, as_typed(given), target, _forces(force))
+
+    def export_facts(self) -> dict[str, Any]:
+        names = ("shape", "words", "labels", "separator", "output_separator")
+        return {name: getattr(self.task, name) for name in names}
 
     def state_dict(self) -> dict[str, Array]:
         return state_dict(self.network)

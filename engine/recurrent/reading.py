@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,11 @@ import numpy as np
 from ..activations import softmax
 from ..batches import END, Batch
 from ..cells import Cell
-from ..cells.forces import Force
+from ..cells.forces import ATTENTION, Force
 from ..cells.trace import Trace
 from ..learning import Array
 from ..messages import N_, GatelabError, _, listing, shorten
+from ..networks.attention import Attention
 from ..networks.decoding import decode
 from ..networks.dense import NO_DROPOUT
 from ..networks.network import Network, Pass
@@ -56,10 +58,17 @@ class Reading:
     layers: list[LayerTrace]
     output: dict[str, float] | float | str  # label -> probability, a number, or written text
     answers: Array  # probabilities (or the number) x V: one row, or a row for each step or symbol
-    outputs: list[dict[str, float]] | None = None  # where the model answers at every step
+    outputs: list[Any] | None = None  # where the model answers at every step
     written: list[str] = field(default_factory=list)  # a decoder's symbols, its END included
     decoder: list[LayerTrace] = field(default_factory=list)  # behind an encoder
     warning: str | None = None  # why `output` is not to be trusted; shown in its place
+    raw: Array | None = None  # what the head gave, before any softmax
+    looks: Attention | None = field(default=None, repr=False)  # as a batch of one
+
+    @property
+    def attention(self) -> Array | None:
+        """How much each output looked at each input, outputs x inputs."""
+        return None if self.looks is None else self.looks.weights[0].T
 
     def as_json(self) -> dict[str, Any]:
         result: dict[str, Any] = {"tokens": self.tokens, "output": self.output}
@@ -70,6 +79,8 @@ class Reading:
         result["layers"] = [layer.as_json() for layer in self.layers]
         if self.decoder:
             result["decoder"] = [layer.as_json() for layer in self.decoder]
+        if self.attention is not None:
+            result["attention"] = self.attention.tolist()
         return result
 
 
@@ -89,16 +100,18 @@ def read(
     check_forces(forces, network, len(x))
     done = network.forward(single(x), forces)
     layers, tokens = _layers(network.stack, done.unrolled), task.tokens(x)
+    found = partial(Reading, x, tokens, layers, warning=task.warning(x), raw=done.outputs[..., 0])
     if network.plan.numeric:
-        number = task.number(float(done.outputs[0, 0]), x)
-        return Reading(x, tokens, layers, number, np.array([[number]]))
+        numbers = [task.number(output, x) for output in done.outputs.ravel().tolist()]
+        each = numbers if task.shape == "every" else None
+        return found(numbers[-1], np.array(numbers)[:, None], each)
     answers = np.atleast_2d(softmax(done.outputs)[..., 0])
     if task.shape == "next":
         rest = continuations(network, x, 1, CONTINUATION, temperature, seed, forces)[0]
-        return Reading(x, tokens, layers, task.spell(np.append(x[x != END], rest)), answers)
+        return found(task.spell(np.append(x[x != END], rest)), answers)
     named = [dict(zip(task.labels, row)) for row in answers.tolist()]
     outputs = named if task.shape == "every" else None
-    return Reading(x, tokens, layers, named[-1], answers, outputs, warning=task.warning(x))
+    return found(named[-1], answers, outputs)
 
 
 def continuations(
@@ -165,6 +178,9 @@ def parse_force(text: str, unit: int | None = None, layer: int | None = None) ->
 def check_forces(forces: Sequence[Force], network: Network, steps: int) -> None:
     cell, settings = network.cell, network.settings
     for force in forces:
+        if force.gate == ATTENTION and network.plan.writes:
+            _check_look(force, steps)
+            continue
         if force.gate not in cell.about.forceable:
             raise GatelabError(
                 _(
@@ -196,6 +212,16 @@ def check_forces(forces: Sequence[Force], network: Network, steps: int) -> None:
                 raise GatelabError(_(message, number=number, most=most))
 
 
+def _check_look(force: Force, inputs: int) -> None:
+    if force.value not in range(1, inputs + 1) or (force.step is not None and force.step < 1):
+        raise GatelabError(
+            _(
+                "Write attention=INPUT@OUTPUT, both counted from 1. The input has {count} places.",
+                count=inputs,
+            )
+        )
+
+
 def _checked_numbers(task: SequenceTask, x: Array) -> Array:
     features = task.blueprint.inputs
     if x.ndim == 1 and features == 1:
@@ -222,9 +248,8 @@ def _write(
     assert isinstance(task.train.y, Sequences)
     most, has_encoder = 2 * task.train.y.longest, task.shape == "translate"
     check_forces(forces, network, len(x) if has_encoder else most)
-    start, _encoded = network.hand_over(single(x), forces, NO_DROPOUT)
-    on_decoder = () if has_encoder else forces
-    symbols = decode(network, start, np.array([END]), most, temperature, seed, on_decoder)[0]
+    start, encoded = network.hand_over(single(x), forces, NO_DROPOUT)
+    symbols = decode(network, start, np.array([END]), most, temperature, seed, forces, encoded)[0]
     with_end = np.append(symbols, END)[:most]
     done: Pass = network.forward(single(x, with_end), forces)  # the same steps, kept as one trace
     answers, written = softmax(done.outputs)[..., 0], [task.labels[k] for k in with_end]
@@ -232,7 +257,9 @@ def _write(
     if done.encoded is None:
         return Reading(x, written, decoder, text, answers, None, written)
     encoder = _layers(network.encoder, done.encoded)
-    return Reading(x, task.tokens(x), encoder, text, answers, None, written, decoder)
+    return Reading(
+        x, task.tokens(x), encoder, text, answers, None, written, decoder, looks=done.attention
+    )
 
 
 def layers_of(network: Any, done: Pass) -> list[LayerTrace]:

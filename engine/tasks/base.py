@@ -144,7 +144,9 @@ class SequenceTask(Task):
         """What a user typed as one sequence: T symbols, or T x D numbers."""
         if not self.words:
             return self._read_rows(text)
-        tokens = self.split(text)
+        return self.symbols(self.split(text))
+
+    def symbols(self, tokens: list[str]) -> Array:
         if unknown := [token for token in tokens if token.casefold() not in self._ids]:
             raise GatelabError(
                 _(

@@ -67,7 +67,7 @@ class Sequences(Shared):
         rows = (self[row].tobytes() for row in range(len(self)))
         return np.array([numbers.setdefault(row, len(numbers)) for row in rows])
 
-    def padded(self, rows: Array, fill: int) -> tuple[Array, Array | None]:
+    def padded(self, rows: Array, fill: float) -> tuple[Array, Array | None]:
         """The rows side by side, T x B or T x D x B, and their lengths where they differ."""
         lengths = None if self.even else self.lengths[rows]
         steps = self._steps if lengths is None else self._steps[: lengths.max()]
@@ -81,7 +81,7 @@ class Sequences(Shared):
 @dataclass(frozen=True, eq=False)
 class Examples:
     x: Sequences
-    y: Array | Sequences  # a label or number a row; or a label a step, -1 where none is asked
+    y: Array | Sequences  # an answer a row; or one a timestep, -1 or NaN where none is asked
 
     def __len__(self) -> int:
         return len(self.x)
@@ -93,7 +93,9 @@ class Examples:
         return self.y[None]
 
     def batch(self, rows: Array) -> Batch:
-        y = self.y.padded(rows, -1)[0] if isinstance(self.y, Sequences) else self.y[rows]
+        if not isinstance(self.y, Sequences):
+            return Batch(*self.x.padded(rows, 0), self.y[rows])
+        y = self.y.padded(rows, np.nan if self.y.values.dtype.kind == "f" else -1)[0]
         return Batch(*self.x.padded(rows, 0), y)
 
     def pack(self, prefix: str) -> dict[str, Array]:
@@ -108,7 +110,7 @@ class Examples:
             values, starts, lengths = (arrays[f"{prefix}.{side}.{name}"] for name in _STORED)
             if not (starts.dtype.kind == lengths.dtype.kind == "i" and starts.ndim == 1):
                 raise ValueError("the starts and lengths are not lists of whole numbers")
-            if (values.ndim, values.dtype.kind) not in ((1, "i"), (2, "f")):
+            if (values.ndim, values.dtype.kind) not in ((1, "i"), (1, "f"), (2, "f")):
                 raise ValueError("the values are neither symbols nor rows of numbers")
             if starts.shape != lengths.shape:
                 raise ValueError("the starts and the lengths differ in number")

@@ -43,7 +43,7 @@ def load(content):
 
 
 def parts(content):
-    return json.loads(run_file._metadata(content)["run"]), safetensors.numpy.load(content)
+    return json.loads(run_file.metadata_of(content)["run"]), safetensors.numpy.load(content)
 
 
 def resealed(about, arrays, version=run_file.FORMAT_VERSION):

@@ -1,0 +1,1 @@
+"""Bringing in a model that was trained elsewhere, to look inside it."""
