@@ -87,7 +87,7 @@ def train(
         print(judge(run).sentence, file=sys.stderr)
     elif run.status == "stopped":
         print(
-            _("Stopped at step {step:,} of {steps:,}.", step=run.step, steps=run.steps),
+            _("Stopped at update {step:,} of {steps:,}.", step=run.step, steps=run.steps),
             file=sys.stderr,
         )
     raise typer.Exit({"finished": 0, "diverged": DIVERGED}.get(run.status, INTERRUPTED))
@@ -98,7 +98,7 @@ def inspect(
     run: RunFile,
     given: Annotated[str, typer.Option("--input", help=_("Text, or a JSON list of rows."))],
     force: Annotated[
-        list[str] | None, typer.Option(metavar="GATE=VALUE[@STEP]", help=_("Overrule a gate."))
+        list[str] | None, typer.Option(metavar="GATE=VALUE[@TIMESTEP]", help=_("Overrule a gate."))
     ] = None,
     unit: Annotated[int | None, typer.Option(help=_("Force only this unit, and show it."))] = None,
     layer: Annotated[int | None, typer.Option(help=_("Force only this layer."))] = None,

@@ -9,6 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from .messages import N_, GatelabError, _, listing, shorten
 
 
+class SettingError(GatelabError):
+    """It names the setting as it is typed. A page has controls instead, and says `by_title`."""
+
+    def __init__(self, message: str, by_title: str = "") -> None:
+        super().__init__(message)
+        self.by_title = by_title or message
+
+
 def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
     return Field(default, title=title, description=description, **bounds)
 
@@ -52,7 +60,7 @@ class Settings(BaseModel):
             return self.model_validate({**self.model_dump(), **changes})
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
-            raise GatelabError(self._refusal(name, changes.get(name))) from None
+            raise self._refusal(name, changes.get(name)) from None
 
     @classmethod
     def kinds(cls, name: str) -> tuple[Any, ...]:
@@ -81,19 +89,25 @@ class Settings(BaseModel):
         return (kind(limits[0].ge), kind(limits[1].le)) if kind in (int, float) else None
 
     @classmethod
-    def _refusal(cls, name: str, value: Any) -> str:
+    def _refusal(cls, name: str, value: Any) -> SettingError:
         if name not in cls.model_fields:
-            return _(
-                "There is no setting “{name}”. The settings are: {names}.",
-                name=shorten(name),
-                names=listing(sorted(cls.model_fields), most=50),
+            return SettingError(
+                _(
+                    "There is no setting “{name}”. The settings are: {names}.",
+                    name=shorten(name),
+                    names=listing(sorted(cls.model_fields), most=50),
+                )
             )
-        return _(
-            "{name} cannot be “{value}”. It must be {allowed}.",
-            name=name,
-            value=shorten(str(value)),
-            allowed=cls.allowed(name),
+        typed, by_title = (
+            _(
+                "{name} cannot be “{value}”. It must be {allowed}.",
+                name=called,
+                value=shorten(str(value)),
+                allowed=cls.allowed(name),
+            )
+            for called in (name, _(cls.model_fields[name].title or name))
         )
+        return SettingError(typed, by_title)
 
     @classmethod
     def allowed(cls, name: str) -> str:
@@ -154,10 +168,10 @@ class DataSettings(Settings):
         20_000, N_("Samples"), N_("How many training samples to generate."), ge=1, le=500_000
     )
     length: int = setting(
-        5, N_("Length"), N_("How many steps each sequence has, at most."), ge=1, le=1000
+        5, N_("Length"), N_("How many timesteps each sequence has, at most."), ge=1, le=1000
     )
     features: int = setting(
-        3, N_("Features"), N_("How many numbers arrive at each step."), ge=1, le=128
+        3, N_("Features"), N_("How many numbers arrive at each timestep."), ge=1, le=128
     )
     threshold: Annotated[float, Field(ge=0, le=128_000)] | None = setting(
         None,

@@ -74,7 +74,7 @@ def attempt(trial: Trial, data: Source | None = None) -> Row:
     results = run.results() | {"steps_done": run.step, "reason": ""}
     if run.status == "diverged":
         results["reason"] = _(
-            "The loss blew up at step {step:,}. Lower the learning rate.", step=run.step
+            "The loss blew up at update {step:,}. Lower the learning rate.", step=run.step
         )
     return _row(trial, results)
 

@@ -15,6 +15,7 @@ from gatelab.ui.panels.characters import writing, written_belt
 from gatelab.ui.panels.classification import mistakes, starts, word_by_word
 from gatelab.ui.panels.files import what_was_read
 from gatelab.ui.panels.forecast import forecast, forecast_belt
+from gatelab.ui.panels.heading import heading
 from gatelab.ui.panels.pairs import held_out_pairs
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.shapes import gates_and_belt, overview
@@ -45,9 +46,8 @@ VIEWS: dict[str, Mapping[str, tuple[str, Panel]]] = {  # the tabs of each preset
 def board(scene: Scene) -> Html:
     views = {key: (_(title), panel) for key, (title, panel) in VIEWS[scene.run.preset.name].items()}
     caveats = scene.task.accounts[0].notes({"generated"})
-    return join(
-        progress(scene, *caveats), tabs(scene, views | {"data": (_("Data"), what_was_read)})
-    )
+    views["data"] = (_("Data"), what_was_read)
+    return join(heading(scene), progress(scene, *caveats), tabs(scene, views))
 
 
 def both_starts(choice: Choice) -> tuple[list[Any], list[Any]]:
@@ -81,8 +81,9 @@ if sidebar.state.choice is not before:  # a new file: show how it was read
     sidebar.state.actions.append({"tab": "data"})
 sidebar.settings(*OF_A_FILE if sidebar.state.choice.has_own_data else ("corpus", "language"))
 file_preview(sidebar.state)
-sidebar.settings("cell", "hidden", "embeddings")
 compares = sidebar.preset.uses("embeddings")
+is_comparing = compares and RIVAL in sidebar.state.choice.changes
+sidebar.settings("cell", "hidden", *["embeddings"] * (not is_comparing))
 if compares and sidebar.session.shows("embeddings"):
     compare_switch()
 reads_both_ways = VIEWS[sidebar.preset.name] is not WRITING
@@ -92,4 +93,4 @@ sidebar.settings(
     *TRAINING,
     fold=_("More settings"),
 )
-sidebar.show(board, both_starts if compares and RIVAL in sidebar.state.choice.changes else None)
+sidebar.show(board, both_starts if is_comparing else None)

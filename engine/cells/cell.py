@@ -155,8 +155,8 @@ class Cell:
         if x.ndim not in (2, 3) or x.shape[1] != self.inputs or x.size == 0:
             raise GatelabError(
                 _(
-                    "The input has shape {shape}. It must be steps x {inputs} features, "
-                    "or steps x {inputs} features x batch.",
+                    "The input has shape {shape}. It must be timesteps x {inputs} features, "
+                    "or timesteps x {inputs} features x batch.",
                     shape=x.shape,
                     inputs=self.inputs,
                 )

@@ -18,7 +18,7 @@ class RecurrentSettings(TrainingSettings):
     hidden: int = setting(
         4,
         N_("Hidden units"),
-        N_("How many numbers the cell carries from step to step. Each has its own gates."),
+        N_("How many numbers the cell carries between timesteps. Each has its own gates."),
         ge=1,
         le=512,
     )
@@ -31,15 +31,15 @@ class RecurrentSettings(TrainingSettings):
     optimizer: Literal["sgd", "adam"] = setting(
         "adam",
         N_("Optimiser"),
-        N_("SGD follows the gradient as it is. Adam gives each weight a step size of its own."),
+        N_("SGD follows the gradient as it is. Adam gives each weight a rate of its own."),
     )
     batch: int = setting(
         32, N_("Batch size"), N_("How many samples each update averages over."), ge=1, le=4096
     )
     steps: Annotated[int, Field(ge=1, le=200_000)] | None = setting(
         None,
-        N_("Training steps"),
-        N_("How many updates to make. Unset, it follows the size of the data."),
+        N_("Updates"),
+        N_("How many times to change the weights. Unset, it follows the size of the data."),
     )
     clip: float = setting(
         1.0, N_("Clipping"), N_("Caps the gradient at this size. 0 turns it off."), ge=0, le=1000

@@ -23,7 +23,7 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
         )
     if settings.embeddings == "word2vec" and not settings.embedding_size:
         raise GatelabError(
-            _("Word vectors need an embedding. Set embedding_size above 0, such as to 32.")
+            _("Word vectors need an embedding. Set the embedding size above 0, such as to 32.")
         )
     weights = count_weights(task, settings)
     if weights > MAX_PARAMETERS:
@@ -39,8 +39,8 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
     if step_bytes > MAX_STEP_MB * 1e6:
         raise GatelabError(
             _(
-                "One step would need about {need:,.0f} MB of memory, and the limit is {limit} MB. "
-                "Lower the batch, the length, the hidden units or the layers.",
+                "One update would need about {need:,.0f} MB of memory, and the limit is {limit} "
+                "MB. Lower the batch, the length, the hidden units or the layers.",
                 need=step_bytes / 1e6,
                 limit=MAX_STEP_MB,
             )

@@ -9,6 +9,7 @@ import numpy as np
 from ..batches import END
 from ..data.tokens import fold
 from ..learning import Array
+from ..messages import _
 from ..settings import DataSettings
 from .generated import ABSENT, END_LABEL, GeneratedTranslation, Rows, closed_up
 
@@ -19,6 +20,10 @@ NUMBER_WORDS = (
     *("hundred", "thousand"),
 )
 TWENTY, HUNDRED, THOUSAND = map(NUMBER_WORDS.index, ("twenty", "hundred", "thousand"))
+_UNIT, _TEEN, _TENS = (
+    f"(?:{'|'.join(words)}) " for words in np.split(NUMBER_WORDS[:HUNDRED], [9, TWENTY])
+)
+TAUGHT_NUMBER = f"({_UNIT}thousand )?({_UNIT}hundred )?({_TEEN}|({_TENS})?({_UNIT})?)"
 KOREAN = (END_LABEL, *"일이삼사오육칠팔구십백천")  # a digit's symbol is its value
 
 MONTHS = (
@@ -28,6 +33,12 @@ MONTHS = (
 DATE_CHARACTERS = {
     "en": DIGITS + " " + "".join(sorted(set("".join(MONTHS)))),
     "ko": DIGITS + " 년월일",
+}
+_DAY, _YEAR = r"([1-9]|[12]\d|3[01])", r"(19|20)\d\d"
+_MONTH = f"({'|'.join([*MONTHS, *(month[:3] for month in MONTHS)])})"
+TAUGHT_DATE = {
+    "en": f"({_DAY} {_MONTH}|{_MONTH} {_DAY}) {_YEAR}",
+    "ko": f"{_YEAR}년 ([1-9]|1[0-2])월 {_DAY}일",
 }
 SPACE = len(DIGITS)
 ISO = (END_LABEL, *DIGITS, "-")
@@ -64,6 +75,15 @@ class Numbers(GeneratedTranslation):
     def split(self, text: str) -> list[str]:
         words = super().split(text.replace("-", " "))
         return ["one" if word == "a" else word for word in words if word != "and"]
+
+    def warning(self, x: Array) -> str | None:
+        if re.fullmatch(TAUGHT_NUMBER, self.write(x) + " "):
+            return None
+        return _(
+            "The model was never taught this form. It learnt the numbers from 1 to 9,999, "
+            "written like “{example}”.",
+            example="one thousand five hundred",
+        )
 
 
 class Dates(GeneratedTranslation):
@@ -102,6 +122,15 @@ class Dates(GeneratedTranslation):
         parts = re.findall(r"(\d+[년월일]?|[^\d\s.,/-]+)(?:(?<=\d)(?:st|nd|rd|th))?", fold(text))
         return list(" ".join(part.removeprefix("0") or part for part in parts))
 
+    def warning(self, x: Array) -> str | None:
+        if re.fullmatch(TAUGHT_DATE[self.facts["language"]], self.write(x)):
+            return None
+        return _(
+            "The model was never taught this form. It learnt dates from 1900 to 2099, "
+            "written like “{example}”.",
+            example=self.example(),
+        )
+
 
 class Reverse(GeneratedTranslation):
     """All the digits must pass through the one vector that is handed over."""
@@ -124,6 +153,15 @@ class Reverse(GeneratedTranslation):
 
     def split(self, text: str) -> list[str]:
         return list("".join(super().split(text)))
+
+    def warning(self, x: Array) -> str | None:
+        if self.shortest <= len(x) <= self.train.x.longest:
+            return None
+        return _(
+            "The model was never taught this length. It learnt from {fewest} to {most} digits.",
+            fewest=self.shortest,
+            most=self.train.x.longest,
+        )
 
 
 def _only(where: Array, symbol: Array | int) -> Array:

@@ -51,7 +51,7 @@ def sample_chart(x: Array) -> Figure:
     return figure(
         [heat],
         (46, 8, 8, 42),
-        xaxis={"title": {"text": _("step")}, "dtick": max(T // 10, 1), "showgrid": False},
+        xaxis={"title": {"text": _("timestep")}, "dtick": max(T // 10, 1), "showgrid": False},
         yaxis={
             "title": {"text": _("feature")},
             "dtick": max(D // 8, 1),

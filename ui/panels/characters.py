@@ -63,14 +63,14 @@ def _samples(scene: Scene, prompt: Array, rests: list[Array]) -> Html:
     box = f"{LARGE};height:{HEIGHT / 15}rem;overflow-y:auto"
     known = scene.remember("training lines", task.training_lines)
     if not known:
-        title = _("What it writes at step {step:,}", step=step)
+        title = _("What it writes at update {step:,}", step=step)
         return card(title, tag("div", start, task.spell(rests[0]), style=box, data_samples=True))
     names = [
         tag("span", start, task.spell(rest), " *" * (task.write(np.append(prompt, rest)) in known))
         for rest in rests
     ]
     grid = f"{box};display:grid;grid-template-columns:repeat(auto-fill,minmax(9rem,1fr));gap:0 1rem"
-    title = _("What it writes at step {step:,}. A * marks a copy of a training row.", step=step)
+    title = _("What it writes at update {step:,}. A * marks a copy of a training row.", step=step)
     return card(title, tag("div", names, style=grid, data_samples=True))
 
 

@@ -1,6 +1,5 @@
 """The top of every page: the question that its picture answers."""
 
-from gatelab.engine.cells import CELLS
 from gatelab.engine.messages import _
 from gatelab.ui.live.html import Html, say, tag
 from gatelab.ui.live.scene import Scene
@@ -14,7 +13,7 @@ def heading(scene: Scene, question: str = "") -> Html:
     opening = OPENINGS.get(preset.name, Opening(preset.title, preset.about))
     values = scene.settings.model_dump()
     if "cell" in values:
-        values["cell"] = _(CELLS[values["cell"]].title)
+        values["cell"] = _(scene.network.cell.title)
     if "threshold" in values:
         values["threshold"] = scene.task.facts["threshold"]  # the setting may be unset
     asked = explained(_(question or opening.question, **values))
