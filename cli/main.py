@@ -11,9 +11,16 @@ import orjson
 import typer
 
 from gatelab import engine
+from gatelab.cli.forecast import forecast
 from gatelab.cli.homework import check, exercises
 from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_settings
-from gatelab.cli.printing import describe, show_presets, show_reading, train_with_progress
+from gatelab.cli.printing import (
+    describe,
+    show_outlook,
+    show_presets,
+    show_reading,
+    train_with_progress,
+)
 from gatelab.cli.questions import help_with_columns
 from gatelab.cli.serve import serve
 from gatelab.cli.sweep import sweep
@@ -32,6 +39,7 @@ if (language := os.environ.get("GATELAB_LANGUAGE", "en")) in LANGUAGES:
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True, help=_("Without a command, starts the app."))(serve)
 app.command(help=_("Train a grid of settings over several seeds."))(sweep)
+app.command(help=_("Forecast the values after the end of a saved run's series."))(forecast)
 app.command(help=_("Write the starter files of the homework."))(exercises)
 app.command(help=_("Mark homework. This runs the code in the files."))(check)
 
@@ -83,6 +91,8 @@ def train(
         print_json(run.summary())
     else:
         print(describe(run))
+        if run.status == "finished" and run.preset.uses("horizon"):
+            show_outlook(run.forecast())
     if run.status == "diverged":
         print(judge(run).sentence, file=sys.stderr)
     elif run.status == "stopped":

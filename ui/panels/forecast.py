@@ -90,4 +90,10 @@ def _past_the_end(scene: Scene) -> Html:
 def _download(outlook: Outlook) -> Html:
     """The link holds the file itself, so it is always the forecast that is drawn."""
     address = f"data:text/csv;base64,{b64encode(outlook.as_csv()).decode()}"
-    return tag("a", _("Download as CSV"), href=address, download="forecast.csv")
+    return tag(
+        "a",
+        _("Download as CSV"),
+        href=address,
+        download="forecast.csv",
+        style="color:var(--accent)",
+    )
