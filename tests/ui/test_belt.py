@@ -98,7 +98,9 @@ def test_the_sign_favours_the_answer_that_the_picture_says():
     for fruit in ("apples", "durian"):
         belt = Frame(viewer, input=f"I like {fruit}").figures["belt"]
         sign = "+" if column(belt, "cell state c")[-1] > 0 else "−"
-        assert f"{sign} favours<br>“{fruit}”" in [a["text"] for a in belt["layout"]["annotations"]]
+        assert f"a {sign} load<br>favours<br>“{fruit}”" in [
+            a["text"] for a in belt["layout"]["annotations"]
+        ]
 
 
 def test_a_dial_is_shut_then_open_then_free_in_its_own_unit_and_layer():

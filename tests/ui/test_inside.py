@@ -85,7 +85,7 @@ def test_the_ready_made_force_on_because_changes_the_answer(cell):
 def test_the_counter_draws_the_count_that_it_says_to_compare_with():
     belt = Frame(viewer_for("counter"), input="up up down down down").figures["belt"]
     words = next(trace["text"] for trace in belt["data"] if trace["mode"] == "text")
-    assert words[-5:] == ["1", "2", "1", "0", "−1"]
+    assert [word for word in words if re.fullmatch(r"−?\d", word)] == ["1", "2", "1", "0", "−1"]
     marks = next(trace["y"] for trace in belt["data"] if trace.get("name") == "the count")
     loads = [float(row[-1]) for row in belt["layout"]["meta"]["table"]["rows"]]
     assert np.corrcoef(marks, loads)[0, 1] > 0.9

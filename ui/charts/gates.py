@@ -8,7 +8,18 @@ import numpy as np
 from gatelab.engine.cells.values import Value
 from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
-from gatelab.ui.charts.style import GREY, Figure, colour_of, faded, figure, name_of, ticks, tinted
+from gatelab.ui.charts.style import (
+    BLUE,
+    GREY,
+    RED,
+    Figure,
+    colour_of,
+    faded,
+    figure,
+    name_of,
+    ticks,
+    tinted,
+)
 
 MOST_UNITS = 32  # in view at once, around the picked one
 MOST_STEPS = 120
@@ -82,9 +93,10 @@ def _around(picked: int | None, count: int, most: int) -> np.ndarray:
 def _scale(shown: Sequence[Value]) -> list[list[Any]]:
     stops = []
     for k, value in enumerate(shown):
-        pale = faded(colour_of(value), 0.06)
-        half = faded(colour_of(value), 0.53)
-        shades = (pale, half, colour_of(value)) if value.is_gate else (GREY, pale, colour_of(value))
+        colour = colour_of(value)
+        shades = (RED, faded(GREY, 0.04), BLUE)  # for a value that has a sign
+        if value.is_gate:
+            shades = (faded(colour, 0.06), faded(colour, 0.53), colour)
         stops += [[(k + part) / len(shown), shade] for part, shade in zip((0, 0.5, 1), shades)]
     return stops
 

@@ -7,10 +7,19 @@ import numpy as np
 
 from gatelab.engine.cells.values import Value
 from gatelab.engine.learning import Array
-from gatelab.engine.messages import _
+from gatelab.engine.messages import N_, _
 from gatelab.engine.recurrent.gradients import LayerGradients
 from gatelab.engine.recurrent.reading import LayerTrace
-from gatelab.ui.charts.style import BLUE, CRIMSON, GREEN, colour_of, faded, name_of, tinted
+from gatelab.ui.charts.style import (
+    BLUE,
+    CRIMSON,
+    GREEN,
+    ROLE_COLOURS,
+    colour_of,
+    faded,
+    name_of,
+    tinted,
+)
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -23,17 +32,28 @@ class Flow(NamedTuple):
     after: Array
 
 
+class Notes(NamedTuple):
+    """What is written over a cell."""
+
+    full: Sequence[str] = ()  # a line for each junction
+    brief: str = ""
+
+
 class Loads(NamedTuple):
     """A crate for each timestep. Part of it came along the belt, and the rest joined it there."""
 
     whole: Array
     carried: Array
     texts: Sequence[str]  # on the crates
-    notes: Sequence[Sequence[str]]  # over each cell, a line for each junction
+    notes: Sequence[Notes]
     title: str
     parts: tuple[str, str]  # the names of the two parts
     colours: tuple[str, str]
     is_gradient: bool = False
+
+    @property
+    def h_colour(self) -> str:
+        return self.colours[0] if self.is_gradient else ROLE_COLOURS["output"]
 
 
 def state_of(layer: LayerTrace) -> Value:
@@ -54,13 +74,10 @@ def flow_of(layer: LayerTrace, unit: int) -> Flow:
 
 def forward_loads(layer: LayerTrace, unit: int) -> Loads:
     flow, gate = flow_of(layer, unit), keep_gate(layer)
-    notes: list[list[str]] = [[tinted(_("rewrites"), GREEN)]] * len(flow.after)
+    notes = [Notes([tinted(_("rewrites"), GREEN)])] * len(flow.after)
     if gate:
         notes = [
-            [
-                tinted(_("keeps {share:.0%}", share=share), colour_of(gate)),
-                tinted(_("adds {amount}", amount=signed(added)), GREEN),
-            ]
+            _notes(gate, share, N_("keeps {share:.0%}"), _("adds {amount}", amount=signed(added)))
             for share, added in zip(_of_unit(layer, gate, unit), (flow.after - flow.kept).tolist())
         ]
     title = f"<b>{name_of(state_of(layer))}</b><br>{_('the memory')}"
@@ -70,12 +87,10 @@ def forward_loads(layer: LayerTrace, unit: int) -> Loads:
 
 def backward_loads(layer: LayerTrace, gradients: LayerGradients, unit: int) -> Loads:
     whole, gate = gradients.on_belt[:, unit - 1], keep_gate(layer)
-    notes: list[list[str]] = [[]] * len(whole)
+    notes = [Notes()] * len(whole)
     if gate:
-        notes = [
-            [tinted(_("passes {share:.0%}", share=share), colour_of(gate))]
-            for share in _of_unit(layer, gate, unit)
-        ]
+        shares = _of_unit(layer, gate, unit)
+        notes = [_notes(gate, share, N_("passes {share:.0%}")) for share in shares]
     return Loads(
         whole,
         gradients.along_belt[:, unit - 1],
@@ -83,7 +98,7 @@ def backward_loads(layer: LayerTrace, gradients: LayerGradients, unit: int) -> L
         notes,
         f"<b>{_('gradient')}</b><br>{_('of the loss, for {state}', state=state_of(layer).symbol)}",
         (_("passed back"), _("joined")),
-        (CRIMSON, faded(CRIMSON, 0.4)),
+        (CRIMSON, faded(CRIMSON, 0.4) if gate else CRIMSON),
         is_gradient=True,
     )
 
@@ -100,6 +115,11 @@ def significant(value: float) -> str:
         return f"{value:+.3f}".replace("-", "−")
     digit, power = f"{value:+.0e}".split("e")
     return f"{digit.replace('-', '−')}·10{str(int(power)).translate(RAISED)}"
+
+
+def _notes(gate: Value, share: float, message: str, *adding: str) -> Notes:
+    full = [tinted(_(message, share=share), colour_of(gate)), *(tinted(a, GREEN) for a in adding)]
+    return Notes(full, tinted(f"{share:.0%}", colour_of(gate)))
 
 
 def _of_unit(layer: LayerTrace, value: Value, unit: int) -> list[float]:

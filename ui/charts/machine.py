@@ -6,13 +6,14 @@ Along x, timestep t has its cell at t and its crate just after. y is in pixels f
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from gatelab.engine.cells.values import HIDDEN, Role, Value
 from gatelab.engine.learning import Array
 from gatelab.engine.recurrent.reading import LayerTrace
+from gatelab.ui.charts.loads import keep_gate
 from gatelab.ui.charts.style import (
     GREEN,
     GREY,
@@ -32,10 +33,12 @@ Trace = dict[str, Any]
 BOX, CRATE, TAP = (-0.47, 0.25), 0.39, -0.43
 COLUMNS: dict[Role, float] = {"keep": -0.31, "write": -0.1, "reset": -0.1, "show": 0.11}
 # Heights
-BAND, FIRST_DIAL, LAST_DIAL, BUS, FLOOR, INPUT = 8, -40, -98, -124, -132, -150
-TOP, BOTTOM = 96, -178
-MOST_ROOMY = 6  # timesteps; more are drawn closer together, with fewer words
-ROOMY_PITCH, CLOSE_PITCH = 106, 64  # the fewest pixels for a timestep
+TOP, BAND, FIRST_DIAL, LAST_DIAL = 96, 8, -40, -98
+# The picture is lettered for three widths of a timestep, and the browser shows the one that fits.
+Size = Literal["roomy", "close", "tiny"]
+LEAST_PITCH: dict[Size, int] = {"roomy": 106, "close": 64, "tiny": 45}  # pixels
+PITCH = 120  # where no browser fits it
+SHRINKS: dict[str, Any] = {"hoverinfo": "skip", "meta": {"shrinks": True}}  # as the dials do
 CIRCLE = np.linspace(0, 2 * np.pi, 25)
 
 
@@ -44,7 +47,11 @@ class Machine:
     layer: LayerTrace
     unit: int
     steps: Array  # those that are drawn, from 1
-    forced: Collection[tuple[str, int]] = ()  # gates and timesteps
+    picked: int | None
+    upto: int | None  # the timestep that a moving load is passing through
+    runs_back: bool
+    scale: float  # pixels for a load of 1
+    has_dials: bool = True
 
     @property
     def heading(self) -> int:
@@ -52,53 +59,65 @@ class Machine:
         return 1 if self.layer.direction == "forward" else -1
 
     @property
-    def is_roomy(self) -> bool:
-        return len(self.layer.h) <= MOST_ROOMY
+    def way(self) -> int:
+        """That the load travels: 1 is to the right."""
+        return -self.heading if self.runs_back else self.heading
 
     @property
-    def pitch(self) -> int:
-        return ROOMY_PITCH if self.is_roomy else CLOSE_PITCH
+    def arrived(self) -> Array:
+        """The timesteps whose crates are there."""
+        steps = self.steps
+        return steps if self.upto is None else steps[self.way * steps < self.way * self.upto]
+
+    @property
+    def bus(self) -> int:
+        """The height of the line on which x and h meet."""
+        return -124 if self.has_dials else -48
+
+    @property
+    def input(self) -> int:
+        return self.bus - 26
+
+    @property
+    def bottom(self) -> int:
+        return self.input - 28
 
     @cached_property
     def dials(self) -> dict[Value, float]:
         """The gates, each with the height of its row."""
-        gates = [v for role in COLUMNS for v in self.layer.cell.about.shown if v.role == role]
-        rows = np.linspace(FIRST_DIAL, LAST_DIAL, len(gates)).round().tolist()
-        return dict(zip(gates, rows))
+        shown = self.layer.cell.about.shown if self.has_dials else []
+        gates = [value for role in COLUMNS for value in shown if value.role == role]
+        return dict(zip(gates, np.linspace(FIRST_DIAL, LAST_DIAL, len(gates)).round().tolist()))
 
     @property
     def radius(self) -> int:
-        return 14 if self.is_roomy and len(self.dials) < 4 else 10
+        return 14 if len(self.dials) < 4 else 9
 
     def at(self, offset: float) -> Array:
         return self.steps + self.heading * offset
 
-    def cells(self, picked: int | None) -> list[Trace]:
-        left, right = self.at(BOX[0]), self.at(BOX[1])
-        here, top = self.steps == picked, 50 if self.is_roomy else TOP - 1
-        edge = ROLE_COLOURS["candidate"] if self.is_roomy else None  # it would cross the numbers
+    def cells(self, size: Size) -> list[Trace]:
+        """Each reaches up round its words. Among close numbers, an edge would cross them."""
+        left, right, here = self.at(BOX[0]), self.at(BOX[1]), self.steps == self.picked
+        top, edge = (50, ROLE_COLOURS["candidate"]) if size == "roomy" else (TOP - 1, None)
         return [
-            filled(boxes(left[~here], right[~here], FLOOR, top), faded(GREY, 0.07)),
-            filled(boxes(left[here], right[here], FLOOR, top), HIGHLIGHT, edge),
+            filled(boxes(left[~here], right[~here], self.bus - 8, top), faded(GREY, 0.07)),
+            filled(boxes(left[here], right[here], self.bus - 8, top), HIGHLIGHT, edge),
         ]
 
     def wires(self, h_colour: str) -> list[Trace]:
-        """x and h meet on a line under the dials. Where h rides the belt, it is tapped from it."""
-        middle = COLUMNS["write"]
-        h: list[list[tuple[float, float]]]
-        feeds = [[(middle, INPUT + 11), (middle, BUS)]]
-        if not any(COLUMNS[gate.role] == middle for gate in self.dials):
-            feeds.append([(middle, BUS), (middle, 0)])
+        """Those that pass no dial. Where h rides the belt, it is tapped from it."""
+        middle, out, bus = COLUMNS["write"], COLUMNS["show"], float(self.bus)
+        gated = {COLUMNS[gate.role] for gate in self.dials}
+        feeds = [[(middle, self.input + 11), (middle, bus if middle in gated else 0)]]
         if self.layer.cell.about.belt == HIDDEN:
-            h = [[(TAP, 0), (TAP, BUS), (middle, BUS)]]
-        else:  # it leaves the belt, passes any gate that is in its way, and goes to the next cell
-            out, shows = COLUMNS["show"], [y for v, y in self.dials.items() if v.role == "show"]
-            top = min(shows) - self.radius if shows else 0
-            h = [[(out, top), (out, BUS), (1 + middle, BUS)]]
-            feeds.append([(COLUMNS["keep"], BUS), (middle, BUS)])
+            h = [[(TAP, 0), (TAP, bus), (middle, bus)]]
+        else:
+            h = [[(out, bus if out in gated else 0), (out, bus), (1 + middle, bus)]]
+            feeds.append([(COLUMNS["keep"], bus), (middle, bus)])
         return [stroked(self._repeat(feeds), GREY), stroked(self._repeat(h), h_colour, 2)]
 
-    def dial(self, gate: Value, colour: str | None = None) -> Trace:
+    def dial(self, gate: Value) -> Trace:
         """A gate's wire and dials. The wire and the rim go out and back, so only wedges fill.
 
         `customdata` is each point's centre, about which the browser keeps the dials round.
@@ -107,7 +126,7 @@ class Machine:
         opening = np.nan_to_num(getattr(self.layer, gate.symbol)[self.steps - 1, self.unit - 1])
         in_column = [y for v, y in self.dials.items() if COLUMNS[v.role] == COLUMNS[gate.role]]
         top = min([y - radius for y in in_column if y > row], default=0)
-        bottom = BUS if row == min(in_column) and gate.role != "show" else row - radius
+        bottom = self.bus if row == min(in_column) else row - radius
         rim = np.exp(1j * np.concatenate([CIRCLE, CIRCLE[::-1]])) * radius
         # As complex numbers: up is real and right is imaginary, so a dial opens clockwise.
         wires = [top - row, radius, np.nan, -radius, bottom - row, np.nan]
@@ -115,55 +134,56 @@ class Machine:
         wedge = np.exp(1j * opening[:, None] * CIRCLE) * radius
         points = np.hstack([fixed, wedge, np.full((len(opening), 1), np.nan)])
         centres = np.repeat(self.at(COLUMNS[gate.role]), points.shape[1]).round(2)
-        x, y = centres + points.imag.ravel() / self.pitch, row + points.real.ravel()
-        colour = colour or colour_of(gate)
-        return filled((x.round(4), y.round(1)), colour, colour) | {"customdata": centres}
+        x, y = centres + points.imag.ravel() / PITCH, row + points.real.ravel()
+        # On the way back, only the gate that keeps acts on the belt.
+        colour = faded(GREY, 0.6) if self.runs_back and gate.role != "keep" else colour_of(gate)
+        centred = {"customdata": centres, "meta": {"row": row, "radius": radius}}
+        return filled((x.round(4), y.round(1)), colour, colour) | centred
 
-    def band(self, way: int) -> list[Trace]:
+    def band(self) -> list[Trace]:
         """Arrows among its rollers show which way it runs."""
         ends = [self.steps[0] - 0.6, self.steps[-1] + 0.6]
         belt = line(ends, [0, 0], "", SLATE, 2 * BAND, hoverinfo="skip", mode="lines+markers")
         belt["marker"] = {"size": 2 * BAND, "color": SLATE}
-        offsets = (0.05, 0.22, 0.56) if self.is_roomy else (0.16,)
-        rollers = np.concatenate([ends, *map(self.at, offsets)])
+        rollers = np.concatenate([ends, self.at(0.05), self.at(0.22)])
         x = np.append(rollers, self.at(CRATE)).round(2)
-        arrow = "triangle-right" if way > 0 else "triangle-left"
+        arrow = "triangle-right" if self.way > 0 else "triangle-left"
         symbols = ["circle"] * len(rollers) + [arrow] * len(self.steps)
         marker = {"size": BAND, "color": faded(PAPER, 0.75), "symbol": symbols}
-        return [belt, line(x, 0 * x, "", None, mode="markers", marker=marker, hoverinfo="skip")]
+        return [belt, line(x, 0 * x, "", None, mode="markers", marker=marker, **SHRINKS)]
 
     def junctions(self) -> Trace:
         """× where the load is scaled and + where it is added to; = where it is simply replaced."""
-        keep = next((gate for gate in self.dials if gate.role == "keep"), None)
+        keep = keep_gate(self.layer)
         kinds = [("×", "keep", colour_of(keep)), ("+", "write", GREEN)] if keep else []
         signs, roles, colours = zip(*kinds or [("=", "write", GREEN)])
         x = np.concatenate([self.at(COLUMNS[role]) for role in roles]).round(2)
         texts = np.repeat([f"<b>{sign}</b>" for sign in signs], len(self.steps)).tolist()
         inks = np.repeat(colours, len(self.steps)).tolist()
-        size = 22 if self.is_roomy else 15
-        marker = {"size": size, "color": PAPER, "opacity": 1, "line": {"color": inks, "width": 2}}
-        return labels(x, np.zeros(len(x)), texts, inks, mode="markers+text", marker=marker)
+        marker = {"size": 22, "color": PAPER, "opacity": 1, "line": {"color": inks, "width": 2}}
+        return labels(
+            x, np.zeros(len(x)), texts, inks, mode="markers+text", marker=marker, **SHRINKS
+        )
 
-    def locks(self) -> list[Trace]:
+    def locks(self, forced: Collection[tuple[str, int]]) -> list[Trace]:
         """A square round each dial that is forced."""
         places = [
             (t + self.heading * COLUMNS[gate.role], row)
             for gate, row in self.dials.items()
             for t in self.steps.tolist()
-            if (gate.symbol, t) in self.forced
+            if (gate.symbol, t) in forced
         ]
         if not places:
             return []
         x, y = zip(*places)
         marker = {"symbol": "square-open", "size": 2 * self.radius + 6, "line": {"width": 2}}
-        return [line(x, y, "", None, mode="markers", marker=marker, hoverinfo="skip")]
+        return [line(x, y, "", None, mode="markers", marker=marker, **SHRINKS)]
 
     def _repeat(self, paths: Iterable[Sequence[tuple[float, float]]]) -> tuple[Array, Array]:
         """The same paths in every timestep."""
         x, y = np.array([point for path in paths for point in (*path, (np.nan, np.nan))]).T
-        return (self.steps[:, None] + self.heading * x).ravel().round(2), np.tile(
-            y, len(self.steps)
-        )
+        places = self.steps[:, None] + self.heading * x
+        return places.ravel().round(2), np.tile(y, len(self.steps))
 
 
 def boxes(left: Any, right: Any, low: Any, high: Any) -> tuple[Array, Array]:

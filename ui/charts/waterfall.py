@@ -11,7 +11,6 @@ from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
 from gatelab.ui.charts.loads import Flow, flow_of, state_of
 from gatelab.ui.charts.style import (
-    CLEAR,
     GREEN,
     GREY,
     LEGEND,
@@ -88,7 +87,7 @@ def waterfall_chart(
     title = f"{name_of(state)}<br>{_('unit {unit}', unit=unit)}"
     return figure(
         data,
-        (LEFT, 8, 24, 2),
+        (LEFT, 8, 24, 24),
         (_("timestep"), name_of(state)),
         xaxis={
             "range": [in_view[0] - 0.5, in_view[-1] + 0.75],
@@ -96,20 +95,21 @@ def waterfall_chart(
                 [shorten(tokens[t - 1], max(90 // len(in_view), 6)) for t in in_view.tolist()],
                 first,
             ),
-            "side": "top",
             "showgrid": False,
             "zeroline": False,
-            "automargin": "top",
+            "automargin": "bottom",
+            "anchor": "free",
+            "position": 0,
         },
         yaxis={
             "domain": [split + 0.01, 1],
-            "range": [low - 0.16 * (high - low), high + 0.45 * (high - low)],
+            "range": [low - 0.16 * (high - low), high + 0.16 * (high - low)],
             "nticks": 4,
             "fixedrange": True,
         },
         yaxis2=_row_axis(rows, split),
         annotations=[_side_title(tinted(title, colour_of(state)), (1 + split) / 2)],
-        legend=LEGEND | {"x": 0, "xanchor": "left", "yanchor": "top", "bgcolor": CLEAR},
+        legend=LEGEND,
         shapes=[band(step - 0.5, step + 0.5)] if step else [],
         barmode="overlay",
         hovermode="closest",
@@ -133,12 +133,15 @@ def _belt(flow: Flow, steps: Array, heading: int, state: Value) -> list[dict[str
             "y": end - start,
             "width": 0.2,
             "marker": {"color": ink, "opacity": 0.85},
-            "hovertext": [f"{name}: {change:+.3f}" for change in (end - start).tolist()],
+            "hovertext": [
+                _("The state changes by {change:+.3f}.", change=change)
+                for change in (end - start).tolist()
+            ],
             "hoverinfo": "text",
         }
         for name, ink, shift, start, end in (
-            (_("change by forgetting"), RED, -0.12, flow.before, flow.kept),
-            (_("change by adding"), GREEN, 0.12, flow.kept, flow.after),
+            (_("forgotten"), RED, -0.12, flow.before, flow.kept),
+            (_("added"), GREEN, 0.12, flow.kept, flow.after),
         )
     ]
     path = line(

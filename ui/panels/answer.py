@@ -4,7 +4,7 @@ import textwrap
 
 from gatelab.engine.messages import _, format_number, shorten
 from gatelab.engine.recurrent.reading import Reading
-from gatelab.ui.charts.belt import Ending
+from gatelab.ui.charts.lettering import Beside, Ending
 from gatelab.ui.charts.style import plain
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.inspection import Inspection
@@ -49,6 +49,17 @@ def answer_box(scene: Scene, inspection: Inspection) -> Ending:
     return Ending(text, _favours(scene, inspection) if is_trained else None)
 
 
+def answers_row(scene: Scene, inspection: Inspection) -> Beside | None:
+    """What the model says at each timestep, where it says something at each."""
+    reading = inspection.reading
+    if inspection.is_decoder:
+        return Beside(_("writes"), None, reading.written)
+    if scene.task.shape not in ("every", "next"):
+        return None
+    said = [label_name(scene, label) for label in reading.answers.argmax(axis=1).tolist()]
+    return Beside(_("answer"), None, said)
+
+
 def _favours(scene: Scene, inspection: Inspection) -> tuple[str, str] | None:
     """Which of two answers each sign of the load speaks for, by the weights that read this unit."""
     layer, settings = inspection.layer, scene.settings
@@ -58,8 +69,8 @@ def _favours(scene: Scene, inspection: Inspection) -> tuple[str, str] | None:
     positive = int(scene.network.head.W[:, column].argmax())
     names = [shorten(label_name(scene, label), LINE - 2) for label in (positive, 1 - positive)]
     return (
-        _lines(_("+ favours “{label}”", label=names[0])),
-        _lines(_("− favours “{label}”", label=names[1])),
+        _lines(_("a + load favours “{label}”", label=names[0])),
+        _lines(_("a − load favours “{label}”", label=names[1])),
     )
 
 

@@ -13,7 +13,8 @@ from gatelab.engine.networks.network import Network
 from gatelab.engine.networks.shapes import build
 from gatelab.engine.recurrent.gradients import LayerGradients, backpropagate
 from gatelab.engine.run import Run
-from gatelab.ui.charts.belt import HEIGHT, Ending, belt_chart
+from gatelab.ui.charts.belt import belt_chart
+from gatelab.ui.charts.lettering import Ending
 from gatelab.ui.charts.loads import backward_loads, significant
 from gatelab.ui.charts.shares import shares_chart
 from gatelab.ui.charts.style import colour_of, name_of
@@ -33,22 +34,24 @@ def backward_belt(scene: Scene, inspection: Inspection) -> Html:
     target, control = _target(scene, inspection)
     network = scene.learner.network_at(scene.snapshot, np.float64)  # float32 ends near 1e-38
     gradients = _gradients(scene, inspection, network, target)
-    has_rival, beside = scene.settings.cell != GATELESS_CELL, scene.flag("rnn")
+    has_rival = scene.settings.cell != GATELESS_CELL
+    beside = has_rival and scene.flag("rnn")
     compare = button(
         _("Compare with a plain RNN"),
         {"rnn": None if beside else True},
         "chosen" if beside else None,
         aria_pressed=str(beside).lower(),
     )
-    picture = _picture(scene, inspection, gradients, "belt-back")
-    if has_rival and beside:
+    picture = _picture(scene, inspection, gradients, "belt-back", has_dials=not beside)
+    if beside:
         own = _titled(scene.network, scene.history[-1].step, gradients, picture)
-        picture = row(own, _rival(scene, inspection, target))
+        picture = join(own, _rival(scene, inspection, target))
     return join(
         picture,
         strip(say(backward_sentence(inspection, gradients))),
         forces_in_effect(scene, inspection, None),
-        bar(control, has_rival and compare, _of_the_sums(inspection, gradients)),
+        bar(control, has_rival and compare),
+        _of_the_sums(inspection, gradients),
         _one_weight(scene, inspection, gradients),
     )
 
@@ -75,7 +78,13 @@ def _gradients(
     return first.layers[inspection.place]
 
 
-def _picture(scene: Scene, inspection: Inspection, gradients: LayerGradients, name: str) -> Html:
+def _picture(
+    scene: Scene,
+    inspection: Inspection,
+    gradients: LayerGradients,
+    name: str,
+    has_dials: bool = False,
+) -> Html:
     layer, unit = gradients.values, inspection.unit
     loss = significant(gradients.loss).lstrip("+")
     chart = belt_chart(
@@ -87,12 +96,13 @@ def _picture(scene: Scene, inspection: Inspection, gradients: LayerGradients, na
         loads=backward_loads(layer, gradients, unit),
         ending=Ending(f"{_('Loss')}<br><b>{loss}</b>"),
         forced=forced_dials(inspection),
-        turns=dial_turns(inspection) if layer.cell.about is inspection.layer.cell.about else None,
+        turns=dial_turns(inspection),
+        has_dials=has_dials,
         summary=backward_sentence(
             replace(inspection, layer=layer, layers=[layer]), gradients
         ).striptags(),
     )
-    return scene.chart(name, chart, HEIGHT, _("The gradient on its way back"))
+    return scene.chart(name, chart, chart["layout"]["height"], _("The gradient on its way back"))
 
 
 def _of_the_sums(inspection: Inspection, gradients: LayerGradients) -> Html:
@@ -107,7 +117,7 @@ def _of_the_sums(inspection: Inspection, gradients: LayerGradients) -> Html:
         )
         for name in about.sums
     ]
-    return tag("span", tag("span", _("The gradient for each weighted sum here:")), each, cls="bar")
+    return bar(tag("span", _("The gradient for each weighted sum here:")), each)
 
 
 def _one_weight(scene: Scene, inspection: Inspection, gradients: LayerGradients) -> Html:
@@ -179,4 +189,4 @@ def _titled(network: Network, update: int, gradients: LayerGradients, picture: H
         ratio=first / last if last else 0,
     )
     title = _("{cell} at update {update:,}.", cell=_(network.cell.title), update=update)
-    return join(note(tag("b", title), " ", reach), picture)
+    return join(say(tag("b", title), " ", reach), picture)

@@ -6,12 +6,13 @@ from typing import Any
 
 from gatelab.engine.messages import _
 from gatelab.engine.recurrent.reading import Reading, read
-from gatelab.ui.charts.belt import HEIGHT, Beside, belt_chart
+from gatelab.ui.charts.belt import belt_chart
+from gatelab.ui.charts.lettering import Beside
 from gatelab.ui.charts.loads import flow_of
 from gatelab.ui.live.controls import Panel, button, tabs
 from gatelab.ui.live.html import Html, join, say, strip, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.answer import answer_box, label_name  # noqa: F401
+from gatelab.ui.panels.answer import answer_box, answers_row, label_name  # noqa: F401
 from gatelab.ui.panels.backward import backward_belt
 from gatelab.ui.panels.cell import opened_cell
 from gatelab.ui.panels.forces import dial_turns, force_controls, forced_dials, forces_in_effect
@@ -49,7 +50,7 @@ def picture(scene: Scene, inspection: Inspection, beside: Beside | None = None) 
         turns=dial_turns(inspection),
         summary=forward_sentence(inspection).striptags(),
     )
-    return scene.chart("belt", chart, HEIGHT, _("The conveyor belt"))
+    return scene.chart("belt", chart, chart["layout"]["height"], _("The conveyor belt"))
 
 
 def _forward(
@@ -64,9 +65,9 @@ def _forward(
         _("Its diagram, its equations and the engine's lines."),
         aria_expanded=str(is_open).lower(),
     )
-    counted = signal if signal and signal.texts else None
+    beside = unforced or (signal if signal and signal.texts else answers_row(scene, inspection))
     return join(
-        picture(scene, inspection, unforced or counted),
+        picture(scene, inspection, beside),
         strip(tag("div", say(forward_sentence(inspection)), *more, toggle, cls="told")),
         forces_in_effect(scene, inspection, free),
         is_open and join(opened_cell(scene, inspection), force_controls(scene, inspection)),

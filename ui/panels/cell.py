@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from gatelab.engine.cells import Cell
-from gatelab.engine.cells.values import Role, Value
+from gatelab.engine.cells.values import Role
 from gatelab.engine.messages import N_, _
 from gatelab.ui.charts.cell import cell_chart, unrolled_chart
 from gatelab.ui.live.controls import button, play_button
@@ -98,18 +98,18 @@ def opened_cell(scene: Scene, inspection: Inspection, usual: int = 0) -> Html:
     reached = [stage.roles for stage in stages[:number]] or [get_args(Role)]
     diagram = cell_chart(cell.about, numbers, inspection.tokens[inspection.step - 1], reached)
     values, code = cell.about.values, cell.about.equations
-    computed = [name for name in code if values.get(name, Value(name)).role in reached[-1]]
+    computed = [name for name in code if name in values and values[name].role in reached[-1]]
     lines = join(
-        note(_("In {file}:", file=Path(inspect.getfile(cell.step)).name)),
+        tag("p", _("In {file}:", file=Path(inspect.getfile(cell.step)).name), cls="note"),
         tag("pre", "\n".join(code[name].code for name in computed)),
     )
     formulas = card(
         titles[number],
         say(_sentence(cell, stages[number - 1], numbers)) if number else None,
-        [labelled_equation(inspection, name, numbers) for name in computed if name in numbers],
+        [labelled_equation(inspection, name, numbers) for name in computed],
     )
-    drawn = scene.chart("cell", diagram, 280, _("Inside the cell"), 560)
-    return join(bar(buttons, play), row(join(drawn, lines), formulas, widths=(1.2, 1)))
+    drawn = scene.chart("cell", diagram, 280, _("Inside the cell"), 500)
+    return join(bar(buttons, play), row(join(drawn, lines), formulas))
 
 
 def _sentence(cell: type[Cell], stage: Stage, numbers: dict[str, float]) -> str:

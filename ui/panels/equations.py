@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from gatelab.engine.cells.description import Description
@@ -17,20 +18,19 @@ def equations(inspection: Inspection) -> Html:
     about = inspection.layer.cell.about
     numbers = step_numbers(inspection.layer, inspection.step, inspection.unit)
 
-    def number(term: str) -> Html:
-        return _coloured(about, term, _written(numbers[term], in_brackets=True))
+    def number(formula: str, term: str) -> Html:
+        return _coloured(about, term, _written(numbers[term], f"({{{term}" not in formula))
 
     lines = {
         name: tag(
             "span",
             _coloured(about, name, name),
             " = ",
-            _right_side(inspection, name, number),
+            _right_side(inspection, name, partial(number, equation.formula)),
             " = ",
             _coloured(about, name, _written(numbers[name])),
         )
-        for name in about.equations
-        if name in numbers
+        for name, equation in about.equations.items()
     }
     states = [lines.pop(name) for name in reversed(about.states) if name in lines]
     return strip(
@@ -52,7 +52,7 @@ def labelled_equation(inspection: Inspection, name: str, numbers: dict[str, floa
 
 
 def step_name(inspection: Inspection) -> str:
-    if not inspection.network.plan.symbols:
+    if not (inspection.network.plan.symbols or inspection.is_decoder):
         return _("Timestep {step}.", step=inspection.step)
     token = shorten(inspection.tokens[inspection.step - 1], 20)
     return _("Timestep {step}, “{token}”.", step=inspection.step, token=token)
@@ -73,26 +73,23 @@ def step_numbers(layer: LayerTrace, step: int, unit: int) -> dict[str, float]:
 
 
 def _right_side(inspection: Inspection, name: str, fill: Callable[[str], Html]) -> list[Any]:
-    """A term that the trace does not keep, such as a constant of the cell's file, stays a name."""
     if inspection.is_forced(name, inspection.step):
         return [_("(forced)")]
-    known = step_numbers(inspection.layer, inspection.step, inspection.unit)
     pieces = re.split(r"[{}]", inspection.layer.cell.about.equations[name].formula)
-    return [fill(piece) if k % 2 and piece in known else piece for k, piece in enumerate(pieces)]
+    return [fill(piece) if k % 2 else piece for k, piece in enumerate(pieces)]
 
 
 def _meaning(about: Description, term: str) -> str:
     if value := about.values.get(term.removesuffix("_prev")):
-        name = _(value.name) if value.name else ""
+        name = _(value.name) if value.name else _("inner value")
         return _("previous {name}", name=name) if term.endswith("_prev") else name
     return {"W_": _("from the input"), "U_": _("from the past"), "b_": _("bias")}.get(term[:2], "")
 
 
 def _symbol(term: str) -> Html:
-    letter, low, rest = (
-        re.split(r"_([a-z]+)", term, maxsplit=1) if re.search("_[a-z]", term) else (term, "", "")
-    )
-    return join(letter, low and tag("sub", low), rest)
+    letter, _low, rest = term.partition("_")
+    low, dot, factor = rest.partition("·")
+    return join(letter, low and tag("sub", low), dot, factor)
 
 
 def _written(number: float, in_brackets: bool = False) -> str:

@@ -56,6 +56,10 @@ class Inspection:
         return next(k for k, layer in enumerate(self.layers) if layer is self.layer)
 
     @property
+    def is_decoder(self) -> bool:
+        return _is_decoder(self.reading, self.place)
+
+    @property
     def can_force(self) -> bool:
         """Where there is an encoder, forces act on it and not on the decoder."""
         return self.place < len(self.reading.layers)
@@ -88,7 +92,8 @@ def try_input(
         reading,
         layers,
         layers[place],
-        reading.tokens if place < len(reading.layers) else reading.written,
+        # A decoder reads what it wrote at the timestep before.
+        [_("⟨start⟩"), *reading.written[:-1]] if _is_decoder(reading, place) else reading.tokens,
         unit=scene.number("unit", 1, H, unit),
         step=step,
         upto=step if scene.text("upto") == str(step) else None,
@@ -145,6 +150,10 @@ def layer_name(inspection: Inspection, place: int) -> str:
     if layer.direction == "backward":
         return _("layer {layer}, backward", layer=layer.layer)
     return _("layer {layer}, forward", layer=layer.layer)
+
+
+def _is_decoder(reading: Reading, place: int) -> bool:
+    return bool(reading.written) and (not reading.decoder or place >= len(reading.layers))
 
 
 def _journey(inspection: Inspection) -> list[dict[str, Any]]:

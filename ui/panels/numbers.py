@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from gatelab.engine.messages import _, shorten
-from gatelab.ui.charts.belt import Beside
 from gatelab.ui.charts.gates import gates_caption, gates_chart
+from gatelab.ui.charts.lettering import Beside
 from gatelab.ui.charts.style import GREY, plain
 from gatelab.ui.charts.waterfall import LEFT, WINDOW, Row, waterfall_chart
 from gatelab.ui.live.html import Html, join, note, row
@@ -13,7 +13,7 @@ from gatelab.ui.panels.answer import label_name, shown_label
 from gatelab.ui.panels.equations import equations
 from gatelab.ui.panels.inspection import Inspection
 
-HEIGHT = 400
+HEIGHT = 460
 
 
 def all_the_numbers(scene: Scene, inspection: Inspection, beside: Sequence[Beside] = ()) -> Html:
@@ -23,7 +23,7 @@ def all_the_numbers(scene: Scene, inspection: Inspection, beside: Sequence[Besid
         inspection.unit,
         inspection.step,
     )
-    curves = [(each.name, each.values) for each in beside]
+    curves = [(each.name, each.values) for each in beside if each.values is not None]
     chart = waterfall_chart(
         layer, tokens, unit, step, inspection.upto, _answer(scene, inspection), curves
     )

@@ -10,7 +10,7 @@ from gatelab.engine.messages import _
 from gatelab.engine.recurrent.analysis import rank_units
 from gatelab.engine.recurrent.reading import checked_input
 from gatelab.engine.tasks.generated import latest_turn
-from gatelab.ui.charts.belt import Beside
+from gatelab.ui.charts.lettering import Beside
 from gatelab.ui.charts.loads import flow_of
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.live.html import Html

@@ -11,8 +11,8 @@ from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.recurrent.analysis import Following, mistakes, rank_units
 from gatelab.engine.recurrent.reading import checked_input
 from gatelab.engine.tasks.sum_threshold import SumThreshold
-from gatelab.ui.charts.belt import Beside
 from gatelab.ui.charts.dataset import sample_chart, totals_chart
+from gatelab.ui.charts.lettering import Beside
 from gatelab.ui.live.controls import Panel, button, number_box, text_box
 from gatelab.ui.live.html import Html, bar, card, join, note, row, tag, warning
 from gatelab.ui.live.scene import Scene
@@ -172,6 +172,4 @@ def _running_sum(task: SumThreshold, inspection: Inspection, best: Following) ->
     if inspection.unit != best.unit or inspection.layer is not inspection.layers[0]:
         return None
     signal = task.signal(inspection.reading.x[..., None])[:, 0]
-    return Beside(
-        _("the total so far, against the average (rescaled)"), best.slope * signal + best.offset
-    )
+    return Beside(_("total so far − its average, rescaled"), best.slope * signal + best.offset)

@@ -2,34 +2,58 @@
 // ui/charts/belt.py draws it, and says in layout.meta.belt what is needed here.
 
 const NARROW = 520; // pixels; under this, the labels on the left give way to their symbols
+const WIDEST_PITCH = 260; // pixels for a timestep: a short belt is not stretched further
 const RIDE_MS = 1100;
 
 KINDS.belt = { fit: fitBelt, drawn: moveLoad, picked: pickOnBelt, key: turnByKey };
 
 function fitBelt(figure, plot, scale) {
-  const layout = structuredClone(figure.layout);
+  const layout = { ...figure.layout, margin: { ...figure.layout.margin } };
   const { belt, picked, most } = layout.meta;
   const typeScale = Math.max(scale, plot.theme.leastType / TYPE_SIZE); // margins grow with the type
   const width = plot.parentElement.clientWidth / typeScale;
-  if (width < NARROW) [layout.margin.l, layout.yaxis.ticktext] = [22, belt.symbols];
+  if (width < NARROW) [layout.margin.l, layout.yaxis] = [20, { ...layout.yaxis, ticktext: belt.symbols }];
   const room = width - layout.margin.l - layout.margin.r;
-  const fits = Math.min(Math.floor(room / belt.pitch - 0.2), belt.mostInView);
-  const [first, last] = (plot.inView = inView(plot.inView, picked.step ?? 1, Math.max(fits, 1), most.step));
-  // The view ends where the next cell begins; at an end of the sequence, just past the band.
-  const [behind, ahead] = belt.heading > 0 ? [0.74, 0.52] : [0.52, 0.74];
-  const range = [first - (first > 1 ? behind : 0.68), last + (last < most.step ? ahead : 0.68)];
-  range[0] -= Math.max(room / 260 - (range[1] - range[0]), 0); // a short belt is not stretched
-  layout.xaxis.range = range;
-  layout.annotations.push(...signsOfMore(belt.more, [first - 1, most.step - last]));
-  const squeeze = (belt.pitch * (range[1] - range[0]) * scale) / (room * typeScale);
-  const keepRound = (trace) => trace.x.map((x, k) => x && trace.customdata[k] + (x - trace.customdata[k]) * squeeze);
-  const data = figure.data.map((trace) => ({
-    ...trace,
-    ...(trace.customdata && { x: keepRound(trace), customdata: null }),
-    ...(trace.marker && { marker: { ...trace.marker, size: trace.marker.size * scale } }),
-    ...(trace.line && { line: { ...trace.line, width: trace.line.width * scale } }),
-  }));
+
+  // All the timesteps if they fit at all; else as many as can be read with ease.
+  const fitting = (size) => Math.min(Math.floor(room / belt.leastPitch[size] - 0.36), belt.mostInView);
+  const count = fitting("tiny") >= most.step ? most.step : Math.max(fitting("close"), 1);
+  const [first, last] = (plot.inView = inView(plot.inView, picked.step ?? 1, count, most.step));
+  const range = [first - (first > 1 ? 0.51 : 0.68), last + (last < most.step ? 0.51 : 0.68)];
+  range[0] = Math.min(range[0], range[1] - room / WIDEST_PITCH);
+  layout.xaxis = { ...layout.xaxis, range };
+  layout.annotations = [...layout.annotations, ...signsOfMore(belt.more, [first - 1, most.step - last])];
+
+  const pitch = room / (range[1] - range[0]);
+  const size = Object.keys(belt.leastPitch).find((name) => pitch >= belt.leastPitch[name]) ?? "tiny";
+  const shrink = Math.min(pitch / 95, 1);
+  const [low, high] = layout.yaxis.range;
+  const aspect = (belt.pitch * plot.parentElement.clientHeight) / (high - low) / (pitch * typeScale);
+  const data = figure.data
+    .filter((trace) => (trace.meta?.size ?? size) === size)
+    .map((trace) => (trace.meta?.radius ? roundDials(trace, aspect, shrink) : trace))
+    .map((trace) => (trace.mode === "text" ? within(trace, range) : trace))
+    .map((trace) => scaled(trace, scale * (trace.meta?.shrinks ? shrink : 1)));
   return { data, layout };
+}
+
+function roundDials({ customdata: centres, ...trace }, aspect, shrink) {
+  const { row, radius } = trace.meta;
+  const isOnDial = (y) => y !== null && Math.abs(y - row) <= radius + 0.1;
+  const x = trace.x.map((x, k) => centres[k] + (x - centres[k]) * aspect * shrink);
+  return { ...trace, x, y: trace.y.map((y) => (isOnDial(y) ? row + (y - row) * shrink : y)) };
+}
+
+// Plotly would lay out the words that are out of view too.
+function within(trace, [low, high]) {
+  const seen = (values) => values.filter((_, k) => low <= trace.x[k] && trace.x[k] <= high);
+  return { ...trace, x: seen(trace.x), y: seen(trace.y), text: seen(trace.text) };
+}
+
+function scaled({ marker, line, ...trace }, factor) {
+  if (marker) trace.marker = { ...marker, size: marker.size * factor };
+  if (line) trace.line = { ...line, width: line.width * factor };
+  return { ...trace, visible: true };
 }
 
 // The view stays where it is for as long as it holds the picked timestep.
@@ -57,24 +81,24 @@ function pickOnBelt(plot, x, y, sets) {
   const { xaxis, yaxis } = plot._fullLayout;
   const { belt, most } = plot.figure.layout.meta;
   const [first, last] = plot.inView;
-  if (y > yaxis._length - 20 * plot.theme.scale && x < 60 * plot.theme.scale && first > 1) return { upto: null, step: first - 1 };
-  if (x > xaxis._length) return last < most.step ? { upto: null, step: last + 1 } : null;
+  if (y > yaxis._length - 20 * plot.theme.scale && x < 60 * plot.theme.scale && first > 1) return { step: first - 1 };
+  if (x > xaxis._length) return last < most.step ? { step: last + 1 } : null;
   if (x < 0) return null;
   const step = Math.min(Math.max(Math.round(xaxis.p2d(x)), 1), most.step);
   const isUnder = (dial) => Math.hypot(xaxis.d2p(step + dial.x) - x, yaxis.d2p(dial.y) - y) < 15 * plot.theme.scale;
   const dial = belt.dials.find(isUnder);
-  return { upto: null, step, ...(dial ? turned(belt, dial, step) : { open: true }) };
+  return { step, ...(dial?.turns ? turned(belt, dial, step) : { open: true }) };
 }
 
 function turnByKey(plot, event) {
   const { belt, picked } = plot.figure.layout.meta;
   const dial = belt.dials[event.key - 1];
-  if (dial) return turned(belt, dial, picked.step);
+  if (dial?.turns) return turned(belt, dial, picked.step);
   if (event.key === "Enter") return { open: true };
 }
 
 function turned(belt, dial, step) {
-  return { forces: dial.turns[step - belt.drawn[0]] };
+  return { forces: dial.turns[step - belt.first] };
 }
 
 // The moving load is two boxes over the chart, which the browser animates with no redrawing.
