@@ -60,7 +60,7 @@ class Word2Vec(Learner):
     def prepare(self) -> None:
         """The input vectors start small and random. The output vectors stay at zero."""
         V, D = len(self.corpus.counts), self.settings.dim
-        size = D**-0.5 if D >= 16 else 0.05  # with few dimensions, a large start is never undone
+        size = 0.5 / D**0.5 if D >= 16 else 0.05  # in few dimensions, a large start sticks
         random = np.random.default_rng(self.settings.seed).random((V, D), np.float32)
         self.matrices[0, :, :D] = (2 * random - 1) * size
 

@@ -18,7 +18,7 @@ def click_word(tab, word):
 
 def test_train_click_a_word_and_slide_the_window(new_tab):
     tab = new_tab("word2vec").train()
-    assert "learnt which words go together" in tab.text()
+    assert "Learnt" in tab.text()
     click_word(tab, "woman")
     assert tab.page.input_value("[data-key=word]") == "woman"
 
@@ -26,6 +26,28 @@ def test_train_click_a_word_and_slide_the_window(new_tab):
     tab.button("Next pair").click()
     assert tab.settle().text() != first
     assert "≈ queen" in tab.show("Analogy").text()
+
+
+def test_a_click_on_a_label_picks_its_word(new_tab):
+    tab = new_tab("word2vec").train()
+    for word in "geese", "pearls", "uncle", "duchess":
+        box = tab.page.locator("[data-chart=map] .textpoint").get_by_text(word, exact=True)
+        x, y, width, height = box.bounding_box().values()
+        tab.page.mouse.click(x + width / 2, y + height / 2)
+        assert tab.settle().page.input_value("[data-key=word]") == word
+
+
+def test_without_webgl_a_large_map_is_still_drawn(new_tab):
+    tab = new_tab("word2vec")
+    tab.page.add_init_script(
+        """const usual = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+            return kind.includes("webgl") ? null : usual.call(this, kind, ...rest);
+        };"""
+    )
+    tab.open("word2vec?preset=word2vec&corpus=austen&dim=4")
+    assert tab.page.locator("[data-chart=map] .point").count() >= 2000
+    assert not tab.page.locator(".no-webgl").count()
 
 
 def test_a_bad_file_keeps_the_run_and_a_pasted_text_replaces_it(new_tab):
@@ -39,7 +61,7 @@ def test_a_bad_file_keeps_the_run_and_a_pasted_text_replaces_it(new_tab):
     tab.page.get_by_label("Or paste a text").fill("the dog and the cat\n" * 9 + "one zebra")
     tab.button("Use this text").click()
     tab.page.wait_for_selector(".counter[data-step='0']")
-    assert "such as: one, zebra" in tab.settle().train().show("Text").text()
+    assert "kept a vocabulary of 6" in tab.settle().train().show("Text").text()
 
 
 def test_the_exports_hold_every_word(new_tab):

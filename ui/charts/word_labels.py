@@ -10,7 +10,7 @@ from gatelab.engine.learning import Array
 from gatelab.engine.messages import shorten
 from gatelab.ui.charts.style import GREY, faded, labels, line, plain
 
-WIDTH, HEIGHT = 500, 430  # the least that a map has, in pixels
+WIDTH, HEIGHT = 500, 390  # the least that a map has, in pixels
 LETTER, LINE = 7, 15  # the cells that labels take up, in pixels
 NEAR, FAR = (0,), (0, 1, -1, 2, -2, 3, -3, 4, -4)  # how many lines a label may move
 FEW, MOST_TRIED = 70, 160  # words

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gatelab.engine.messages import _, listing
 from gatelab.engine.verdict import judge
 from gatelab.ui.charts.curves import loss_chart
-from gatelab.ui.charts.style import GREY, line
+from gatelab.ui.charts.style import GREY, line, titled
 from gatelab.ui.live.html import Html, card, join, row, say, shaded, table, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.progress import folding, verdict_card
@@ -58,6 +58,12 @@ def _loss_card(scene: Scene) -> Html:
     baseline = scene.remember("baseline", lambda: scene.learner.evaluate().baselines[0].tally.mean)
     ends = [0, scene.run.steps], [baseline] * 2
     chart["data"].append(line(*ends, _(task.baseline_name), GREY, 1.5, "dot"))
+    for curve in chart["data"]:  # one of its steps holds thousands of updates
+        curve["x"] = [step / scene.learner.steps_an_epoch for step in curve["x"]]
+    epochs = scene.learner.settings.epochs
+    chart["layout"]["xaxis"] |= {"range": [-0.015 * epochs, epochs], "hoverformat": ".2f"}
+    chart["layout"]["xaxis"] |= titled(_("epochs"), standoff=0)
+    chart["layout"]["meta"]["axes"] = _("epochs"), _("loss")
     losses = [baseline, *(x for r in scene.history for x in (r.loss, r.held_out_loss))]
     # Not from 0: most of the loss can never be learnt away.
     chart["layout"]["yaxis"]["range"] = [0.95 * min(losses), 1.05 * max(losses)]

@@ -49,7 +49,7 @@ def single_update(scene: Scene) -> Html:
     if len(ids) < 2:
         return warning(_("No sentence is made of the commonest words. Train to the end first."))
     pairs = _pairs(len(ids), settings.window, settings.model)
-    rate = scene.real("rate", 0.05, 1, 0.3)
+    rate = scene.real("rate", 0.05, 1, 0.3 if vectors.inputs.shape[1] > 2 else 0.6)
     words = [vectors.words[k] for k in ids]
     chooser = UnigramSampler(vectors.counts, settings.power)
 
