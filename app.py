@@ -5,8 +5,9 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+from gatelab.ui.server.downloads import download
 from gatelab.ui.server.frames import frame
 from gatelab.ui.server.gateway import Gateway, lifespan, plotly_js
 
-gateway = Middleware(Gateway, routes={"frame": frame, "plotly.js": plotly_js})
+gateway = Middleware(Gateway, routes={"frame": frame, "download": download, "plotly.js": plotly_js})
 app = st.App(Path(__file__).parent / "ui" / "main.py", lifespan=lifespan, middleware=[gateway])

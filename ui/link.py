@@ -10,8 +10,8 @@ from gatelab.engine.messages import GatelabError, _, listing, shorten
 from gatelab.engine.presets import PRESETS
 from gatelab.ui.choice import MAX_VIEW_KEYS, MAX_VIEW_TEXT, Choice, View
 
-SESSION_OPTIONS = ("hide", "projector", "lesson", "done")  # in the address from page to page
-OPTIONS = (*SESSION_OPTIONS, "lang", "own")
+SESSION_OPTIONS = ("hide", "projector", "lesson", "done", "lang")  # kept from page to page
+OPTIONS = (*SESSION_OPTIONS, "own", "at")
 GROUPS = ("1", "2", "3")  # the contestants of a race
 VIEW = "view."
 FOREIGN = re.compile("utm_.*|fbclid|gclid|embed|embed_options")  # other sites add these to links
@@ -23,9 +23,10 @@ class Link(NamedTuple):
     options: dict[str, str]
 
 
-def address(choice: Choice, view: View, options: Mapping[str, str]) -> str:
+def address(choice: Choice, view: View, options: Mapping[str, str], step: int = 0) -> str:
+    """With `step`, the run opens at that update."""
     changes = {key: as_text(value) for key, value in choice.changes.items()}
-    own = {"own": "1"} if choice.has_own_data else {}
+    own = {key: value for key, value in (("own", choice.own), ("at", step)) if value}
     viewed = {VIEW + key: value for key, value in view.items()}
     return urlencode({"preset": choice.preset, **changes, **own, **options, **viewed}, safe=",@:")
 
@@ -51,6 +52,8 @@ def parse(query: Mapping[str, str], presets: Sequence[str]) -> Link:
     view: View = {k.removeprefix(VIEW): values.pop(k) for k in list(values) if k.startswith(VIEW)}
     if len(view) > MAX_VIEW_KEYS or any(len(text) > MAX_VIEW_TEXT for text in query.values()):
         raise GatelabError(_("It is longer than any link that gatelab makes."))
+    if not re.fullmatch("[0-9]{1,12}", options.get("at", "0")):
+        raise GatelabError(_("“at” must be the number of an update, such as at=200."))
     return Link(Choice(preset, _typed(preset, values)), view, options)
 
 

@@ -4,15 +4,18 @@ import streamlit as st
 
 from gatelab.engine.messages import LANGUAGES, _, reader_language
 from gatelab.ui.live.assets import STATIC, static
+from gatelab.ui.live.component import has_lost_its_session
 from gatelab.ui.navigation import PAGES, page_file
 from gatelab.ui.session import session
 
 
 def switch_language() -> None:
-    session().browser.language = st.session_state.language
+    session().browser.language = session().options["lang"] = st.session_state.language
 
 
 st.set_page_config("gatelab", "🧠", "wide", initial_sidebar_state=250)
+if has_lost_its_session(session().key):
+    st.stop()  # the page is about to reload, and Streamlit's copy of its address is out of date
 st.logo(str(STATIC / "logo.svg"))
 large_type = "html { font-size: 19px !important; }" * ("projector" in session().options)
 st.html(f"<style>{static('app.css')}{large_type}</style>")

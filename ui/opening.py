@@ -1,6 +1,8 @@
 """What a page opens with: the link's choice, or the run that this browser had there."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from gatelab.engine.messages import GatelabError, _
@@ -17,20 +19,28 @@ def opening_state(session: Session, page: str, complain: Callable[[object], None
     plain = plain_choice(PAGES[page].presets[0], session.language)
     try:
         choice, view, options = link.parse(query, PAGES[page].presets)
-        is_bare = "preset" not in query and not choice.changes
-        for viewer in session.browser.viewers_on(page):
-            same_data = viewer.choice.has_own_data == ("own" in options)
-            if is_bare or (same_data and _all_settings(viewer.choice) == _all_settings(choice)):
-                REGISTRY.admit(resumed := viewer.copy())
-                return PageState(
-                    viewer.choice, resumed.token, [view if is_bare else {"view": view}]
-                )
     except GatelabError as error:
         complain(_("This link is damaged, so the page opens as usual. {why}", why=error))
         return PageState(plain)
-    if "own" in options:
-        complain(_("This link was made with a file, which links do not carry. Upload it."))
-    return PageState(plain if is_bare else choice, actions=[{"view": view}])
+    is_bare, own = "preset" not in query and not choice.changes, options.get("own", "")
+    actions: list[dict[str, Any]] = [view if is_bare else {"view": view}]
+    place = [{"at": int(options["at"])}] if "at" in options else []
+    for viewer in session.browser.viewers_on(page):
+        if is_bare or (viewer.choice.own == own and _is_same(viewer.choice, choice)):
+            REGISTRY.admit(resumed := viewer.copy())
+            return PageState(viewer.choice, resumed.token, actions + place)
+    if own:
+        had = (c for c in session.browser.choices if (c.preset, c.own) == (choice.preset, own))
+        if with_files := next(had, None):
+            return PageState(replace(with_files, changes=choice.changes), actions=actions + place)
+        complain(
+            _(
+                "This run was made with a file that the server does not have. Links do not carry "
+                "files, and the server forgets them when it restarts. Upload the file again."
+            )
+        )
+        return PageState(choice, actions=actions, awaiting_file=actions + place)
+    return PageState(plain if is_bare else choice, actions=actions + place)
 
 
 def plain_choice(name: str, language: str) -> Choice:
@@ -42,6 +52,11 @@ def plain_choice(name: str, language: str) -> Choice:
     return Choice(name)
 
 
-def _all_settings(choice: Choice) -> tuple[Any, ...]:
-    by_group = {key: link.as_text(value) for key, value in choice.changes.items() if "." in key}
-    return choice.preset, choice.settings(), by_group
+def _is_same(one: Choice, other: Choice) -> bool:
+    def whole(choice: Choice) -> tuple[Any, ...]:
+        by_group = {k: link.as_text(value) for k, value in choice.changes.items() if "." in k}
+        return choice.preset, choice.settings(), by_group
+
+    with suppress(GatelabError):  # settings that are each right alone may not go together
+        return whole(one) == whole(other)
+    return False

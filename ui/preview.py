@@ -113,10 +113,15 @@ def _look_once(state: PageState, look: Look) -> Preview | None:
         return None
     try:
         settings = state.choice.settings()
-        asked = (look, hash(source), settings.columns, settings.encoding)
+        columns, encoding = settings.columns, settings.encoding
+        asked = (look, source, columns, encoding)
         if st.session_state.get("preview", [None])[0] != asked:
-            source = replace(source, encoding=settings.encoding)
-            st.session_state.preview = asked, preview(look, source, settings.columns)
+            found = session().offload(
+                lambda file: preview(look, replace(file, encoding=encoding), columns),
+                source,
+                key=asked,
+            )
+            st.session_state.preview = asked, found
     except GatelabError:  # the page says why when it prepares the run
         return None
     return st.session_state.preview[1]

@@ -1,17 +1,17 @@
 """The foot of the sidebar: saving, loading, exporting, sharing and projector mode."""
 
-import io
-import zipfile
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from gatelab.engine.exporting import exported
 from gatelab.engine.messages import _, reader_language
 from gatelab.engine.recurrent.learner import RecurrentLearner
 from gatelab.ui import link, uploads
 from gatelab.ui.report import report
 from gatelab.ui.reproduce import command_line, python_lines
+from gatelab.ui.server import downloads
+from gatelab.ui.server.exports import export, saved_run
 from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
 from gatelab.ui.session import PageState, session
@@ -37,11 +37,10 @@ def projector_switch() -> None:
     st.toggle(_("Projector mode"), key="projector", help=about, on_change=_switch_projector)
 
 
-def download(label: str, state: PageState, name: str, make: Callable[[Viewer], bytes]) -> None:
-    """The file is made at the click, from what has been trained by then."""
-    st.download_button(
-        label, lambda: make(REGISTRY.viewers[state.token]), name, on_click="ignore", width="stretch"
-    )
+def download(label: str, state: PageState, name: str, make: downloads.Make) -> None:
+    """At the click, a helper process calls `make` with a copy of the viewer."""
+    if st.button(label, width="stretch") and state.viewer:
+        downloads.start(state.viewer, name, make)
 
 
 def _downloads(state: PageState, viewer: Viewer) -> None:
@@ -49,35 +48,25 @@ def _downloads(state: PageState, viewer: Viewer) -> None:
     download(_("Report (HTML)"), state, f"{name}.html", report)
     if viewer.page == "race":  # its runs are many; the Architectures page trains one of them
         return
-    download(
-        _("Download the run"),
-        state,
-        f"{name}.safetensors",
-        lambda v: v.jobs[0].whole_run().to_bytes(),
-    )
+    download(_("Download the run"), state, f"{name}.safetensors", saved_run)
     st.caption(_("The run is saved as far as it has trained, also when it is rewound."))
     if viewer.choice.has_own_data:
         st.caption(_("A saved run holds the data that it was trained on."))
     if isinstance(viewer.jobs[0].run.learner, RecurrentLearner):
-        download(_("Export for PyTorch"), state, f"{name}-pytorch.safetensors", _export("pytorch"))
-    else:
-        download(_("Export for gensim"), state, f"{name}.txt", _export("word2vec"))
         download(
-            _("Export for the Embedding Projector"), state, f"{name}.zip", _export("projector")
+            _("Export for PyTorch"),
+            state,
+            f"{name}-pytorch.safetensors",
+            partial(export, "pytorch"),
         )
-
-
-def _export(form: str) -> Callable[[Viewer], bytes]:
-    def make(viewer: Viewer) -> bytes:
-        files = exported(viewer.jobs[0].whole_run(), form)
-        if len(files) == 1:
-            return files.popitem()[1]
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in files.items():
-                archive.writestr(name, content)
-        return packed.getvalue()
-
-    return make
+    else:
+        download(_("Export for gensim"), state, f"{name}.txt", partial(export, "word2vec"))
+        download(
+            _("Export for the Embedding Projector"),
+            state,
+            f"{name}.zip",
+            partial(export, "projector"),
+        )
 
 
 def _switch_projector() -> None:

@@ -1,6 +1,7 @@
 """A page's sidebar, and the viewer that its choices lead to."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,10 +17,9 @@ from gatelab.ui.live.component import mount
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.opening import opening_state, plain_choice
-from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
-from gatelab.ui.session import no_markdown, session
+from gatelab.ui.session import no_markdown, patience, session
 from gatelab.ui.widgets import keep_in_step, setting_widget
 
 TRAINING = (
@@ -40,6 +40,7 @@ class Sidebar:
     def __init__(self, page: str) -> None:
         self.page, self.session = page, session()
         self.messages = st.container()
+        self.session.offered.clear()
         if page not in self.session.pages:
             self.session.pages[page] = opening_state(self.session, page, self.complain)
         self.state = self.session.pages[page]
@@ -109,36 +110,31 @@ class Sidebar:
             actions, self.state.actions = self.state.actions, []
             board = with_lesson(board)
             REGISTRY.update(viewer, actions, board=board, language=language, options=options)
-            follow(mount(viewer.token, language, options))
+            follow(mount(viewer.token, language, options, viewer.download and viewer.download.key))
 
     def complain(self, message: object) -> None:
         self.messages.error(no_markdown(message))
 
     def _open_viewer(self, board: Panel, plan: Plan | None) -> None:
-        state, browser, old = self.state, self.session.browser, self.state.viewer
-        choice, loaded, state.loaded = state.choice, state.loaded, None
-        if old and old.choice == choice and not loaded:
+        state, choice, old = self.state, self.state.choice, self.state.viewer
+        if old and old.choice == choice:
             return
-        if state.token and not old and not loaded:
+        if state.token and not old:
             self.messages.info(_("You were away, so your run was freed. Train gives it again."))
-        main, more = plan(choice) if plan else ([choice.settings()], [])
-        with self.messages, st.spinner(_("Preparing the data…")):
-            made = (
-                [Job(loaded)] if loaded else REGISTRY.prepare(browser, choice, [*main, *more], old)
-            )
-        jobs, extras = made[: len(main)], made[len(main) :]
-        if old and (old.jobs, old.extras) == (jobs, extras):
-            REGISTRY.update(old, [], choice=choice)
-            return
-        viewer = Viewer(browser, self.page, choice, jobs, extras, with_lesson(board))
-        REGISTRY.admit(viewer, old)
-        if loaded:
-            REGISTRY.update(viewer, [{"place": viewer.ready}], furthest=viewer.ready)
-        state.token = viewer.token
+        viewer = Viewer(self.session.browser, self.page, choice, with_lesson(board))
+        with self.messages, patience() as waiting:
+            REGISTRY.open(viewer, plan(choice) if plan else ([choice.settings()], []), old, waiting)
+            state.token = viewer.token
 
     def _preset_widget(self) -> None:
         def choose() -> None:
-            self.state.choice = plain_choice(st.session_state[key], self.session.language)
+            """A preset that was used before comes back with its settings and its file."""
+            name = st.session_state[key]
+            used = (choice for choice in self.session.browser.choices if choice.preset == name)
+            self.state.choice = next(used, plain_choice(name, self.session.language))
+
+        def reset() -> None:
+            self.state.choice = replace(self.state.choice, changes=plain.changes)
 
         key = self._key("preset")
         if self.session.shows("preset"):
@@ -154,6 +150,9 @@ class Sidebar:
                 on_change=choose,
             )
         st.caption(_(self.preset.about))
+        plain = plain_choice(self.preset.name, self.session.language)
+        if self.state.choice.changes != plain.changes and "hide" not in self.session.options:
+            st.button(_("Back to the preset's settings"), type="tertiary", on_click=reset)
 
     def _shown(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if self.preset.uses(name) and self.session.shows(name)]

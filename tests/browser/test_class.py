@@ -38,8 +38,8 @@ def test_the_address_reproduces_the_run_in_another_browser_and_language(new_tab)
     tab.settle().page.wait_for_url("**apples*")
     assert tab.token() not in tab.page.url
     other = new_tab(tab.page.url, locale="ko-KR")
-    assert other.step() == 0
-    assert "망각 게이트" in other.train().text()
+    assert other.step() == tab.step()
+    assert "망각 게이트" in other.text()
     assert other.figure("belt")["data"][2]["y"] == tab.figure("belt")["data"][2]["y"]
 
 

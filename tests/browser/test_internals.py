@@ -21,7 +21,7 @@ async def probe(request):
     gc.collect()
     return JSONResponse({
         "at once": bool(connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)),
-        "uploads": sum(type(one) is UploadedFileRec for one in gc.get_objects()),
+        "uploads": [len(one.data) for one in gc.get_objects() if type(one) is UploadedFileRec],
     })
 
 usual = gateway.Gateway.__init__
@@ -44,14 +44,14 @@ def test_replies_are_sent_at_once_through_uvicorns_socket(probed):
     assert '"at once":true' in probe(probed)
 
 
-def test_streamlit_gives_up_its_copy_of_an_upload(new_tab, probed):
+def test_an_upload_passes_streamlits_route_as_a_short_ticket(new_tab, probed):
     tab = new_tab("text?preset=names", on=probed).unfold("Your own data")
     names = "\n".join(f"name{k}" for k in range(200)).encode()
     file = {"name": "mine.txt", "mimeType": "text/plain", "buffer": names}
     tab.page.locator("input[type=file]").first.set_input_files(file)
     tab.page.wait_for_url("**own=*")
     tab.settle()
-    assert '"uploads":0' in probe(probed)
+    assert '"uploads":[43]' in probe(probed)
 
 
 def test_the_style_sheet_names_only_elements_that_streamlit_draws(new_tab):
@@ -60,6 +60,11 @@ def test_the_style_sheet_names_only_elements_that_streamlit_draws(new_tab):
     assert names
     assert {name for name in names if not page.get_by_test_id(name).count()} == set()
     assert page.locator("[data-stale]").count()
+
+
+def test_streamlit_says_whether_it_is_connected_and_whether_a_script_is_running(new_tab):
+    states = "[data-test-connection-state=CONNECTED][data-test-script-state=notRunning]"
+    assert new_tab().page.locator(states).count() == 1
 
 
 def test_plotlys_wheel_holds_its_script_whose_axes_turn_pixels_into_data(new_tab):

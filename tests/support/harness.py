@@ -36,8 +36,8 @@ class App:
 
 
 @contextmanager
-def running_app(*options, command=GATELAB, cwd=ROOT, base="", env=None):
-    port = free_port()
+def running_app(*options, command=GATELAB, cwd=ROOT, base="", env=None, port=None):
+    port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
         with log.open("wb") as file:

@@ -6,7 +6,9 @@ import pytest
 
 from gatelab import engine
 from gatelab.ui.charts.word_labels import LETTER, LINE, _pixel_size, word_labels
+from gatelab.ui.recipes import read_run
 from gatelab.ui.server.jobs import Job
+from gatelab.ui.storage import Stored
 from support.boards import Frame, viewer_for
 
 
@@ -105,7 +107,10 @@ def test_labels_never_overlap():
 @pytest.mark.parametrize("model", ["skipgram", "cbow"])
 def test_every_tab_draws_for_a_tiny_text(toy, text, model):
     run = engine.train("word2vec", engine.Source("t", text.encode()), min_count=1, model=model)
-    viewer = replace(toy, jobs=[Job(run)])
+    viewer = replace(
+        toy,
+        jobs=[Job(read_run(engine.Source("run", run.to_bytes()), Stored(), Stored(), Stored()))],
+    )
     viewer.go_to(viewer.last)
     for picture in "pca", "3d", "tsne", "sides":
         frame = Frame(viewer, every_tab=True, picture=picture)

@@ -6,16 +6,25 @@ from gatelab.engine.messages import _
 from gatelab.ui.live.assets import static
 
 
-def mount(token: str, language: str, options: dict[str, str]) -> str | None:
+def has_lost_its_session(key: str) -> bool:
+    """Mounts what reloads the page when it finds itself talking to another session."""
+    keeper = st.components.v2.component("gatelab-session", js=static("session.js"))
+    had = keeper(key="keeper", data=key, on_had_change=lambda: None).had
+    return had not in (None, key)
+
+
+def mount(token: str, language: str, options: dict[str, str], awaited: str | None) -> str | None:
     """Returns what a button in the panel asked of the page, if one did."""
-    js, css = static("charts.js", "morph.js", "controls.js", "live.js"), static("live.css")
+    js, css = (
+        static("charts.js", "morph.js", "outbox.js", "controls.js", "live.js"),
+        static("live.css"),
+    )
     component = st.components.v2.component("gatelab", js=js, css=css, isolate_styles=False)
-    base = st.get_option("server.baseUrlPath").strip("/")
     data = {
-        "routes": f"/{base}/_gatelab/" if base else "/_gatelab/",
+        "routes": "_gatelab/",  # relative, since a proxy may add to the path
         "token": token,
         "language": language,
-        "options": options,  # a change in this data makes the panel ask for a frame
+        "changes": [options, awaited],  # a change in this data makes the panel ask for a frame
         "labels": {
             "save": _("Save as a picture"),
             "offline": _("The server does not answer. Trying again…"),

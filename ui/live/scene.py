@@ -2,15 +2,14 @@
 
 import math
 import threading
-from collections.abc import Callable, Hashable, MutableMapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-from cachetools import cached
+from cachetools import LRUCache, cached
 
 from gatelab.engine.learning import Array
 from gatelab.engine.networks.network import Network
@@ -18,9 +17,10 @@ from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.style import Figure
 from gatelab.ui.choice import View
 from gatelab.ui.live.html import Html, tag
+from gatelab.ui.storage import bytes_of
 
 T = TypeVar("T")
-_background = ThreadPoolExecutor(2, "slow-panel")
+_memo: LRUCache = LRUCache(100e6, lambda value: 1000 + bytes_of(value))  # what panels worked out
 _memo_lock = threading.Lock()
 
 
@@ -40,7 +40,7 @@ class Scene:
     language: str
     last_run: list[Record]
     results: tuple[Result, ...]  # of a race, past and present
-    memo: MutableMapping[Hashable, Any]  # what panels have worked out about the first run
+    job: int  # the number of the first run
     in_report: bool = False
 
     def __post_init__(self) -> None:
@@ -49,7 +49,12 @@ class Scene:
         self.learner: Any = self.run.learner
         self.settings: Any = self.run.settings
         self.figures: dict[str, Figure] = {}
-        self.waiting = False  # for a slow panel
+        # The server sets this where slow work has to go to another process.
+        self.offload: Callable[[Hashable, Callable[[], Any]], Future[Any]] | None = None
+        self.waiting: Any = None  # what a slow panel is waiting for
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scene, tuple(getattr(self, field.name) for field in fields(self))
 
     # The run at the viewer's place
 
@@ -106,17 +111,23 @@ class Scene:
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute once for this run. The key must hold all else that the result depends on."""
-        return cached(self.memo, lambda: (key, self.language), _memo_lock)(compute)()
+        return cached(_memo, lambda: (self.job, self.language, key), _memo_lock)(compute)()
 
     def later(self, key: Hashable, compute: Callable[[], T]) -> T | None:
-        """Like `remember`, for slow work: None until it is done, and the page goes on answering."""
+        """Like `remember`, for slow work: None until it is done, and the page goes on answering.
 
-        def start() -> Future[T]:
-            return _background.submit(copy_context().run, np.errstate(all="ignore")(compute))
+        It runs in another process, so `compute` and its result must be such as can be pickled.
+        """
 
-        future = self.remember(key, start)
-        try:
-            return future.result(None if self.in_report else 0.02)
-        except TimeoutError:
-            self.waiting = True
-            return None
+        def offloaded() -> T:
+            assert self.offload
+            future = self.offload((self.job, self.language, key), compute)
+            try:
+                return future.result(0.02)
+            except TimeoutError:
+                self.waiting = future
+                raise
+
+        with suppress(TimeoutError):
+            return self.remember(key, offloaded if self.offload else compute)
+        return None

@@ -5,6 +5,8 @@ import importlib
 import os
 import secrets
 import socket
+import sys
+import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -17,10 +19,15 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gatelab.engine.threads import one_thread
 from gatelab.ui.live.assets import PLOTLY_JS
+from gatelab.ui.server import downloads
+from gatelab.ui.server.receiving import UPLOAD_PATH, receive_upload
 from gatelab.ui.server.registry import REGISTRY
+from gatelab.ui.storage import folder
 
 COOKIE = "gatelab"
+COOKIE_TERMS = f"Path=/; HttpOnly; SameSite=Lax; Max-Age={30 * 24 * 3600}"
 MAX_WORKERS = 4
+SWITCH_SECONDS = 0.001  # a reply waits this long for a busy thread, several times over
 SPARED_BROWSERS = 3  # so that someone who works alone can shut the lid and lose nothing
 
 Route = Callable[[Request], Awaitable[Response]]
@@ -41,6 +48,8 @@ class Gateway:
             await send({"type": "websocket.close", "code": 1008})
         elif scope["type"] != "http":
             await self.app(scope, receive, send)
+        elif scope["method"] == "PUT" and UPLOAD_PATH in scope["path"]:
+            await receive_upload(self.app, scope, receive, send)
         elif route := self.routes.get(name):
             await (await route(Request(scope, receive)))(scope, receive, send)
         else:
@@ -53,14 +62,17 @@ async def plotly_js(request: Request) -> Response:
 
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    REGISTRY.pool.start(min(os.cpu_count() or 1, MAX_WORKERS))
+    sys.setswitchinterval(SWITCH_SECONDS)
+    tempfile.tempdir = folder().name  # for uploads on their way in
+    REGISTRY.start(min(os.cpu_count() or 1, MAX_WORKERS))
     tidying = asyncio.create_task(_tidy())
     try:
         with one_thread():  # idle BLAS threads spin, on cores that the workers need
             yield
     finally:
         tidying.cancel()
-        REGISTRY.pool.stop()
+        REGISTRY.stop()
+        folder().cleanup()
 
 
 async def _tidy() -> None:
@@ -69,6 +81,7 @@ async def _tidy() -> None:
     while True:
         await asyncio.sleep(10)
         REGISTRY.free_abandoned(spare=SPARED_BROWSERS)
+        downloads.tidy()
 
 
 def _send_at_once(receive: Receive) -> None:
@@ -93,7 +106,7 @@ def _with_cookie(connection: HTTPConnection, send: Send) -> Send:
 
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
-            cookie = f"{COOKIE}={secrets.token_urlsafe(24)}; Path=/; HttpOnly; SameSite=Lax"
+            cookie = f"{COOKIE}={secrets.token_urlsafe(24)}; {COOKIE_TERMS}"
             MutableHeaders(scope=message).append("Set-Cookie", cookie)
         await send(message)
 

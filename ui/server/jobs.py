@@ -1,43 +1,44 @@
 """A job: one run as the server sees it, shared by everyone who asked for the same run."""
 
 import threading
+from copy import copy
 from itertools import count
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from cachetools import LRUCache
+from gatelab.ui.recipes import Checkpoint, Recipe
+from gatelab.ui.server.worker import Order, Turn
+from gatelab.ui.storage import Snapshots, Stored
 
-from gatelab.engine.learning import Array, Task
-from gatelab.engine.run import Progress, Record, Run
+# Past any of these a run is heavy: the server leaves its weights on disk, and helpers draw it.
+LIGHT_WORKING_BYTES = 50e6
+LIGHT_STATE_BYTES = 32e6
+LIGHT_TASK_BYTES = 50e6
+RECORD_BYTES = 500
 
 _numbers = count()
-_task_keys: WeakKeyDictionary[Task, int] = WeakKeyDictionary()  # unlike an id, never used again
-
-
-class Turn(NamedTuple):
-    """What a worker did in one turn."""
-
-    records: list[Record]
-    snapshots: list[Array]
-    step: int
-    checkpoint: tuple[Progress, Array] | None  # a large model's comes only now and then
 
 
 class Job:
-    """`run` gathers the records as they arrive. Its weights are those of the last checkpoint."""
+    """`run` gathers the records as they arrive."""
 
-    def __init__(self, run: Run) -> None:
-        self.number, self.run = next(_numbers), run
-        self.wanted: dict[str, int] = {}  # by viewer: the record that it wants trained up to
-        self.reached = run.step
-        self.worker: int | None = None  # the one that took the last turn
-        self.busy = False
-        self.served = 0.0  # seconds on the pool's clock; the least served goes next
+    def __init__(self, recipe: Recipe, number: int | None = None) -> None:
+        self.number = next(_numbers) if number is None else number
+        self.run = recipe.blank_run()
+        self.task = recipe.task
+        self._checkpoint: Checkpoint | None = None
+        self.busy = False  # taking a turn
         self.crashes = 0
         self._changing = threading.Lock()
-        self.memo: LRUCache = LRUCache(24)  # what panels have worked out about it
-        self.task_key = _task_keys.setdefault(run.task, self.number)
-        self.task_bytes = sum(array.nbytes for array in run.task.pack()[1].values())
+        state, working = self.run.learner.state.nbytes, self.run.learner.working_bytes
+        self.is_heavy = (
+            working > LIGHT_WORKING_BYTES
+            or state > LIGHT_STATE_BYTES
+            or self.task.bytes > LIGHT_TASK_BYTES
+        )
+        held = self.run.snapshot_bytes if self.is_heavy else state
+        self.server_bytes = held + RECORD_BYTES * len(self.run.marks)
+        self.worker_bytes = self.task.bytes + state + working
+        self.disk_bytes = len(self.run.marks) * self.run.snapshot_bytes + 2 * state
+        self.catch_up(recipe, with_weights=not self.is_heavy)
 
     @property
     def failed(self) -> bool:
@@ -47,48 +48,43 @@ class Job:
     def over(self) -> bool:
         return self.run.ended or self.failed
 
-    @property
-    def until(self) -> int:
-        """The step that someone is waiting for."""
-        marks = self.run.marks
-        return marks[min(max(self.wanted.values(), default=0), len(marks) - 1)]
-
-    @property
-    def can_move(self) -> bool:
-        """Whether another worker could go on without repeating steps."""
-        return self.reached == self.run.step
-
-    @property
-    def kept_bytes(self) -> int:
-        """Its snapshots, and its state in the server, in a worker and on the way between them."""
-        return len(self.run.marks) * self.run.snapshot_bytes + 4 * self.run.learner.state.nbytes
-
-    def begin(self) -> None:
-        """Record step 0. Another run does that, and takes the memory that it needed with it."""
+    def recipe(self) -> Recipe:
+        """The run as far as it has trained."""
+        run = self.run
         with self._changing:
-            if not self.run.history:
-                first = Run(self.run.preset, self.run.settings, self.run.task)
-                self.run.progress, self.run.snapshots = first.progress, first.snapshots
-                self.run.history = first.history
+            past = run.history[:], copy(self._snapshots)
+            return Recipe(run.preset.name, run.settings, self.task, self._checkpoint, *past)
+
+    def catch_up(self, recipe: Recipe, with_weights: bool) -> None:
+        self._snapshots = (
+            Snapshots(Stored()) if recipe.snapshots is None else copy(recipe.snapshots)
+        )
+        self.run.history, self.run.snapshots = list(recipe.history), self._snapshots  # type: ignore[assignment]
+        if recipe.checkpoint and recipe.checkpoint != self._checkpoint:
+            if with_weights:
+                recipe.checkpoint.restore(self.run)
+            self.run.progress, self._checkpoint = (
+                copy(recipe.checkpoint.progress),
+                recipe.checkpoint,
+            )
+
+    def order(self, record: int) -> Order:
+        """For a turn of training towards that record."""
+        run = self.run
+        recipe = Recipe(run.preset.name, run.settings, self.task, self._checkpoint)
+        until = run.marks[min(record, len(run.marks) - 1)]
+        return Order(self.number, recipe, until, Stored(), self.worker_bytes)
 
     def absorb(self, turn: Turn) -> None:
+        """Readers take no lock: they go by the history's length, and then by whether it ended."""
         run = self.run
-        for record, snapshot in zip(turn.records, turn.snapshots):
-            if record.step > run.history[-1].step:  # a new worker may repeat a few
-                run.snapshots.append(snapshot)  # first: a reader goes by the history's length
-                run.history.append(record)
-        if turn.checkpoint:
-            with self._changing:
-                run.restore(*turn.checkpoint)
-            self.crashes = 0
-        self.reached = turn.step
-
-    def whole_run(self) -> Run:
-        """The run as far as it has trained, able to go on from there."""
-        source = self.run
-        run = Run(source.preset, source.settings, source.task, begin=False)
         with self._changing:
-            run.restore(*source.checkpoint())
-        run.history = [record for record in source.history if record.step <= run.step]
-        run.snapshots = source.snapshots[: len(run.history)]
-        return run
+            if turn.records and run.history and turn.records[0].step <= run.history[-1].step:
+                return  # two viewers began it at once
+            if not self.is_heavy:
+                turn.checkpoint.state.read_into(run.learner.state)
+            for record, snapshot in zip(turn.records, turn.snapshots):
+                self._snapshots.append(snapshot)
+                run.history.append(record)
+            self._checkpoint, self.crashes = turn.checkpoint, 0
+            run.progress = copy(turn.checkpoint.progress)

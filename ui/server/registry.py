@@ -1,33 +1,37 @@
-"""Everyone who is using the app, their runs, and the memory that those may take.
+"""Everyone who is using the app, and their runs.
 
-The registry owns the viewers. Scripts, routes and workers' threads all change them through it.
+The registry owns the viewers. Scripts, routes and workers' threads all change them through it,
+under its one lock.
 """
 
-import os
 import threading
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any
-from weakref import WeakValueDictionary
 
-from cachetools import cachedmethod
+from cachetools import TTLCache, cachedmethod
 
-from gatelab.engine.learning import Task
 from gatelab.engine.messages import GatelabError, _
-from gatelab.engine.presets import PRESETS, Preset
-from gatelab.engine.run import Run
-from gatelab.ui.choice import Choice
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import PAGES
+from gatelab.ui.server import memory
+from gatelab.ui.server.helpers import Helpers, Waiting
 from gatelab.ui.server.jobs import Job
+from gatelab.ui.server.line import Line
+from gatelab.ui.server.making import Maker, begin_quickly, begin_slowly, data_values
 from gatelab.ui.server.pool import Pool
 from gatelab.ui.server.viewers import Browser, LastRun, Viewer
 
-MEMORY_MB = 3000  # for all runs together; GATELAB_MEMORY_MB overrides it
 ABANDONED_SECONDS = 600  # an open page calls in at least once a minute
 ABANDONED_WHEN_FULL_SECONDS = 120
 VIEWERS_A_PAGE = 8  # for one browser: its tabs
+RECENT_RUNS = 4  # that a browser can go back to
+PREPARING_AT_ONCE = 2
+
+
+class FullError(Exception):
+    """Its argument is the memory and the disk that have to come free."""
 
 
 class RunRegistry:
@@ -35,12 +39,20 @@ class RunRegistry:
         self.lock = threading.Condition()
         self.browsers: dict[str, Browser] = {}
         self.viewers: dict[str, Viewer] = {}
-        self.memory_bytes = float(os.environ.get("GATELAB_MEMORY_MB", MEMORY_MB)) * 1e6
-        self._jobs: list[Job] = []
-        self.pool = Pool(lambda: self._jobs, self.lock)
-        # Tasks and jobs live as long as some viewer uses them, and equal ones are made once.
-        self._made: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-        self._making = threading.Condition()
+        self.memory_bytes = memory.limit_bytes()
+        self.pool = Pool(self.viewers.values, self.lock)
+        self.helpers = Helpers(lambda: memory.helpers_room(self.memory_bytes, self.pool.workers))
+        self._maker = Maker()
+        self._arriving: list[Viewer] = []  # they have room, but no step 0 yet
+        self._preparing, self._when_full = Line(), Line()
+        self._crowd: TTLCache = TTLCache(1, 0.25)
+
+    def start(self, workers: int) -> None:
+        self.pool.start(workers, memory.WORKERS_SHARE * self.memory_bytes)
+
+    def stop(self) -> None:
+        self.helpers.stop()
+        self.pool.stop()
 
     def browser(self, name: str) -> Browser:
         with self.lock:
@@ -48,31 +60,74 @@ class RunRegistry:
             browser.seen = time.monotonic()
             return browser
 
-    def prepare(
-        self, browser: Browser, choice: Choice, wanted: Sequence[Any], instead_of: Viewer | None
-    ) -> list[Job]:
-        """A job for each of the settings. What will not fit is refused before any of it runs."""
-        preset, jobs = PRESETS[choice.preset], []
-        for settings in wanted:
-            task = self._task(browser, choice, settings)
-            key = (preset.name, settings, id(task))
-            jobs.append(self._once(key, partial(_new_job, preset, settings, task)))
-            self._make_room(choice, jobs, instead_of)
-        for job in jobs:
-            job.begin()
-        return jobs
+    def offload(
+        self, browser: Browser, waiting: Waiting, key: Hashable, call: Callable[[], Any]
+    ) -> Any:
+        """The result of a call in a helper process."""
+        return self.helpers.result(self.helpers.ask(browser.name, key, call), waiting)
+
+    # Opening runs
+
+    def open(
+        self,
+        viewer: Viewer,
+        wanted: tuple[Sequence[Any], Sequence[Any]],
+        instead_of: Viewer | None = None,
+        waiting: Waiting = lambda place: None,
+    ) -> None:
+        """Give a new viewer its jobs and extras, from their settings. Waits while it cannot."""
+        offload, settings = partial(self.offload, viewer.browser, waiting), [*wanted[0], *wanted[1]]
+        tasks = [
+            self._maker.slow_task(viewer.browser.name, viewer.choice, one, offload)
+            for one in settings
+        ]
+        self._refuse_too_much(sum(task.bytes for task in set(tasks) if task))
+        try:
+            while viewer not in self._arriving:
+                try:
+                    with self._preparing.turn(lambda place: place <= PREPARING_AT_ONCE, waiting):
+                        jobs = [
+                            self._maker.job(viewer.choice, *two) for two in zip(settings, tasks)
+                        ]
+                        self._reserve(viewer, jobs, len(wanted[0]), instead_of)
+                        for job in viewer.jobs:
+                            begin_quickly(job)
+                except FullError as full:
+                    jobs, lacking = [], full.args[0]  # nothing is held while it waits
+                else:
+                    break
+                with self._when_full.turn(partial(self._has_room, lacking, instead_of), waiting):
+                    pass
+            for job in viewer.jobs:
+                begin_slowly(job, offload)
+            self.admit(viewer, instead_of)
+        finally:
+            with self.lock:
+                self._arriving = [other for other in self._arriving if other is not viewer]
 
     def admit(self, viewer: Viewer, instead_of: Viewer | None = None) -> None:
         with self.lock:
-            self._make_room(viewer.choice, viewer.jobs + viewer.extras, instead_of)
             browser = viewer.browser = self.browser(viewer.browser.name)
             others = browser.viewers_on(viewer.page)
             if instead_of:
                 _carry_over(instead_of, viewer)
             browser.viewers.append(viewer)
+            browser.remember(viewer.choice)
             self.viewers[viewer.token] = viewer
-            viewer.post_wishes()
             self._release([instead_of] if instead_of else others[VIEWERS_A_PAGE - 1 :])
+
+    # Changing and reading a viewer
+
+    def act(self, viewer: Viewer, actions: Sequence[dict[str, Any]]) -> None:
+        with self.lock:
+            viewer.seen = viewer.browser.seen = time.monotonic()
+            for action in actions:
+                viewer.act(action)
+            was_playing = viewer.playing
+            if not (actions and viewer.playing):  # a click is answered first, with less to redraw
+                viewer.tick()
+            if (actions or not was_playing or not viewer.playing) and viewer.next_job():
+                self.lock.notify_all()
 
     def update(self, viewer: Viewer, actions: Sequence[dict[str, Any]], **fields: Any) -> None:
         """What a page's script has decided."""
@@ -85,109 +140,119 @@ class RunRegistry:
         with self.lock:
             return viewer.scene(in_report)
 
-    def act(self, viewer: Viewer, actions: Sequence[dict[str, Any]]) -> None:
-        with self.lock:
-            viewer.seen = viewer.browser.seen = time.monotonic()
-            for action in actions:
-                viewer.act(action)
-            was_playing = viewer.playing
-            if not (actions and viewer.playing):  # a click is answered first, with less to redraw
-                viewer.tick()
-            if actions or viewer.playing != was_playing:
-                self.lock.notify_all()
-
+    @cachedmethod(lambda self: self._crowd)
     def frame_seconds(self) -> float:
         """How often a playing page should ask. A crowd asks less often, so clicks stay quick."""
         since = time.monotonic() - 1
-        watching = sum(
-            viewer.playing and viewer.seen > since for viewer in list(self.viewers.values())
-        )
-        return min(0.04 + 0.002 * watching, 0.13)
+        watching = sum(one.playing and one.seen > since for one in list(self.viewers.values()))
+        return min(0.04 + 0.002 * watching, 0.13 + 0.00015 * watching)
+
+    # Memory
 
     def free_abandoned(self, idle_seconds: float = ABANDONED_SECONDS, spare: int = 0) -> None:
-        """The `spare` browsers that were here last keep their runs however long they are away."""
+        """The `spare` browsers that were here last keep their runs however long they are away.
+
+        Any run can catch up again, but a file cannot, so files stay while the disk has room.
+        """
+        keeps_files = memory.free_disk() > 0
         with self.lock:
             since = time.monotonic() - idle_seconds
             by_recency = sorted(self.browsers.values(), key=lambda browser: -browser.seen)
-            here = {v.name: v for k, v in enumerate(by_recency) if k < spare or v.seen >= since}
+            here = [one for k, one in enumerate(by_recency) if k < spare or one.seen >= since]
             # While a browser is here, its latest viewer on each page is kept, in view or not.
-            idle = [viewer for viewer in self.viewers.values() if viewer.seen < since]
-            latest = {s for v in here.values() for page in PAGES for s in v.viewers_on(page)[:1]}
-            self._release([viewer for viewer in idle if viewer not in latest])
-            self.browsers = here
+            latest = {one for each in here for page in PAGES for one in each.viewers_on(page)[:1]}
+            self._release([v for v in self.viewers.values() if v.seen < since and v not in latest])
+            for browser in set(by_recency).difference(here):
+                browser.recent = []
+                if not (keeps_files and browser.has_files):
+                    del self.browsers[browser.name]
 
     def _release(self, viewers: Sequence[Viewer]) -> None:
         for viewer in viewers:
             if self.viewers.pop(viewer.token, None):
                 viewer.browser.viewers.remove(viewer)
-                for job in viewer.jobs + viewer.extras:
-                    job.wanted.pop(viewer.token, None)
-        self._jobs = _jobs_of(list(self.viewers.values()))
         self.lock.notify_all()
 
-    def _make_room(self, choice: Choice, jobs: list[Job], instead_of: Viewer | None) -> None:
-        def needed() -> int:
-            viewers = [viewer for viewer in self.viewers.values() if viewer is not instead_of]
-            choices = [choice, *(viewer.choice for viewer in viewers)]
-            files = {id(f): len(f.content) for c in choices for f in (c.data, c.test) if f}
-            return self.pool.bytes_for({*jobs, *_jobs_of(viewers)}) + sum(files.values())
+    def _reserve(self, viewer: Viewer, jobs: list[Job], main: int, old: Viewer | None) -> None:
+        def own() -> float:
+            browser = viewer.browser
+            return self._need([*browser.viewers, *browser.recent], old, jobs).memory
 
         with self.lock:
-            if needed() > self.memory_bytes:
+            self._refuse_too_much(self._need([], None, jobs).memory)
+            # Past its share, a browser gives up its own earlier runs, the oldest first.
+            while own() > memory.BROWSER_SHARE * self.memory_bytes:
+                if viewer.browser.recent:
+                    del viewer.browser.recent[0]
+                else:
+                    others = (one for one in viewer.browser.viewers if one is not old)
+                    self._release([min(others, key=lambda one: one.seen)])
+            before, after = (self._need(self._holders(), old, more) for more in ([], jobs))
+            more = memory.Need(after.memory - before.memory, after.disk - before.disk)
+            if any(more) and not self._has_room(more, old):
+                raise FullError(more)
+            viewer.jobs, viewer.extras = jobs[:main], jobs[main:]
+            self._arriving.append(viewer)
+
+    def _has_room(self, more: memory.Need, old: Viewer | None, _place: int = 1) -> bool:
+        def fits() -> bool:
+            now = self._need(self._holders(), old)
+            room = memory.RUNS_SHARE * self.memory_bytes
+            return now.memory + more.memory <= room and now.disk + more.disk <= memory.free_disk()
+
+        with self.lock:
+            if not fits():
                 self.free_abandoned(ABANDONED_WHEN_FULL_SECONDS)
-                if needed() > self.memory_bytes:
-                    raise GatelabError(
-                        _(
-                            "Sorry, the server is full: its runs may use {limit:,.0f} MB in all. "
-                            "Try a smaller run, or try again in a few minutes.",
-                            limit=self.memory_bytes / 1e6,
-                        )
-                    )
+                for browser in self.browsers.values():
+                    browser.recent = []
+            return fits()
 
-    def _task(self, browser: Browser, choice: Choice, settings: Any) -> Task:
-        preset = PRESETS[choice.preset]
-        if choice.saved:
-            task, saved_with = choice.saved
-            same_seed = choice.has_own_data or settings.seed == saved_with.seed
-            same_data = data_values(task, settings) == data_values(task, saved_with)
-            if same_seed and same_data and not choice.test:
-                return task
-            if task.from_file:
-                raise GatelabError(
-                    _("This change needs the file that the loaded run was made from. Upload it.")
+    def _holders(self) -> list[Viewer]:
+        recent = (viewer for browser in self.browsers.values() for viewer in browser.recent)
+        return [*self.viewers.values(), *self._arriving, *recent]
+
+    def _need(
+        self, viewers: Iterable[Viewer], without: Viewer | None, more: Sequence[Job] = ()
+    ) -> memory.Need:
+        jobs = (job for one in viewers if one is not without for job in one.jobs + one.extras)
+        return memory.need_of([*jobs, *more], self.pool.room)
+
+    def _refuse_too_much(self, needed: float) -> None:
+        if needed > (share := memory.BROWSER_SHARE * self.memory_bytes):
+            raise GatelabError(
+                _(
+                    "This run needs about {need:,.0f} MB of memory, and one browser may use "
+                    "{share:,.0f} MB. Try a smaller run, or start gatelab with a larger --memory.",
+                    need=needed / 1e6,
+                    share=share / 1e6,
                 )
-        files = (browser.name, choice.data, choice.test) if choice.data or choice.test else ()
-        key = (preset.task, settings.seed, data_values(preset.task, settings), *files)
-        return self._once(key, lambda: preset.make_task(settings, choice.data, choice.test))
-
-    @cachedmethod(lambda self: self._made, lambda _self, key, make: key, None, lambda s: s._making)
-    def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
-        return make()
-
-
-def data_values(task: Task | type[Task], settings: Any) -> tuple[Any, ...]:
-    return tuple(getattr(settings, name) for name in task.data_settings)
+            )
 
 
 def _carry_over(old: Viewer, new: Viewer) -> None:
-    """A changed setting starts a fresh run, but the view and the last curve stay."""
-    before, after = old.jobs[0].run, new.jobs[0].run
-    new.pace = old.pace
-    if type(before.task) is not type(after.task):
-        return
-    same_data = data_values(before.task, before.settings) == data_values(after.task, after.settings)
-    new.view = dict(old.view) if same_data else {k: v for k, v in old.view.items() if k == "tab"}
-    new.earlier = old.results()
-    trained = LastRun(old.jobs[0].number, before.history[: old.furthest + 1])
-    new.last_run = trained if old.furthest else old.last_run
+    """A changed setting starts a fresh run, but the view and the last curve stay.
 
-
-def _new_job(preset: Preset, settings: Any, task: Task) -> Job:
-    return Job(Run(preset, settings, task, begin=False))
-
-
-def _jobs_of(viewers: Sequence[Viewer]) -> list[Job]:
-    return list({job: None for viewer in viewers for job in viewer.jobs + viewer.extras})
+    Going back to a recent run finds it where it was left.
+    """
+    before, after, recent = old.jobs[0].run, new.jobs[0].run, new.browser.recent
+    again = next((viewer for viewer in [old, *recent] if viewer.jobs == new.jobs), None)
+    new.pace, new.download = old.pace, old.download
+    if again:
+        new.view, new.furthest = dict(again.view), again.furthest
+        new.go_to(again.place)
+    kept = [old] if old.furthest or old.choice.has_own_data else []
+    recent[:] = [viewer for viewer in recent + kept if viewer is not again][-RECENT_RUNS:]
+    if again is old:
+        new.last_run, new.earlier, new.playing = old.last_run, old.earlier, old.playing
+    elif type(before.task) is type(after.task):
+        task = before.task
+        if data_values(task, before.settings) == data_values(task, after.settings):
+            new.view = dict(old.view)
+        elif "tab" in old.view:
+            new.view["tab"] = old.view["tab"]
+        new.earlier = old.results()
+        trained = LastRun(old.jobs[0].number, before.history[: old.furthest + 1])
+        new.last_run = trained if old.furthest else old.last_run
 
 
 REGISTRY = RunRegistry()

@@ -5,17 +5,22 @@ Only the registry changes a viewer, and only under its lock.
 
 import secrets
 import time
+from bisect import bisect_left
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from gatelab.engine.run import Record
+from gatelab.engine.run import Record, Run
 from gatelab.ui.choice import MAX_VIEW_KEYS, MAX_VIEW_TEXT, Choice, View
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.live.scene import Result, Scene
-from gatelab.ui.server.jobs import Job
+from gatelab.ui.server.errands import Errand
+from gatelab.ui.server.jobs import LIGHT_WORKING_BYTES, Job
+from gatelab.ui.storage import Upload
 
 PACES = {"slow": 5.0, "normal": 20.0, "full": 1e9}  # snapshots a second
+LIGHT_TEXT = 100  # characters of input that the largest light run may be shown in the server
+REMEMBERED = 12  # choices, for each browser
 
 
 class LastRun(NamedTuple):
@@ -25,12 +30,48 @@ class LastRun(NamedTuple):
     history: list[Record]
 
 
+class Download(NamedTuple):
+    key: str
+    name: str
+    errand: Errand
+
+
+class Controls(NamedTuple):
+    """All that the run controls show."""
+
+    place: int
+    last: int
+    step: int
+    steps: int
+    playing: bool
+    at_end: bool
+    pace: str
+    failed: bool
+
+
 @dataclass(eq=False)
 class Browser:
     name: str
     language: str | None = None
     viewers: list["Viewer"] = field(default_factory=list)
+    recent: list["Viewer"] = field(default_factory=list)  # those that a change has replaced
+    choices: list[Choice] = field(default_factory=list)  # the latest first, like the uploads
+    uploads: list[Upload] = field(default_factory=list)
     seen: float = field(default_factory=time.monotonic)
+    served: float = 0.0  # seconds on the pool's clock; the least served goes next
+
+    @property
+    def has_files(self) -> bool:
+        return any(choice.has_own_data for choice in self.choices)
+
+    def remember(self, choice: Choice) -> None:
+        """The latest choice for each preset and file."""
+        others = [c for c in self.choices if (c.preset, c.own) != (choice.preset, choice.own)]
+        self.choices = [choice, *others][:REMEMBERED]
+
+    def offer(self, upload: Upload) -> None:
+        """To the other presets."""
+        self.uploads = [upload, *(one for one in self.uploads if one.name != upload.name)][:3]
 
     def viewers_on(self, page: str) -> list["Viewer"]:
         """The latest used first."""
@@ -42,9 +83,9 @@ class Viewer:
     browser: Browser
     page: str
     choice: Choice
-    jobs: list[Job]  # they advance together
-    extras: list[Job]  # these train afterwards, and count only once they have ended
     board: Panel
+    jobs: list[Job] = field(default_factory=list)  # they advance together
+    extras: list[Job] = field(default_factory=list)  # they train afterwards, and count once ended
     view: View = field(default_factory=dict)
     last_run: LastRun | None = None
     earlier: tuple[Result, ...] = ()  # runs that ended on this page under other settings
@@ -56,6 +97,9 @@ class Viewer:
     playing: bool = False
     place: int = 0  # the record on show
     furthest: int = 0
+    batch: str = ""  # of the latest clicks
+    download: Download | None = None
+    _moved: float = 0.0  # when the place last kept up with the aim, or came nearer
     _aim: float = 0.0  # where the place will be once the workers have got there
     _ticked: float = 0.0
 
@@ -77,19 +121,58 @@ class Viewer:
     @property
     def busy(self) -> bool:
         """Whether there will be more to see without another click."""
-        return self.playing or self.place < int(self._aim) or self._extras_pending()
+        is_scoring = self.at_end and not all(job.over for job in self.extras)
+        return self.playing or self.is_behind or is_scoring
+
+    @property
+    def is_behind(self) -> bool:
+        return self.place < int(self._aim)
+
+    @property
+    def is_catching_up(self) -> bool:
+        return not self.playing and self.place + 3 < self._aim  # more than a few presses of Step
+
+    @property
+    def stalled_seconds(self) -> float:
+        return time.monotonic() - self._moved if self.is_behind else 0.0
+
+    @property
+    def aimed_step(self) -> int:
+        """The step on show, or the one that the run is catching up to."""
+        marks = self._longest.marks
+        return marks[min(self.place if self.playing else int(self._aim), len(marks) - 1)]
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether a frame might take much time or memory, as a long input to a wide model does."""
+        text = max(
+            (len(value) for value in self.view.values() if isinstance(value, str)), default=0
+        )
+        working = max(job.run.learner.working_bytes for job in self.jobs)
+        is_long = text * working > LIGHT_TEXT * LIGHT_WORKING_BYTES
+        return is_long or any(job.is_heavy for job in self.jobs)
+
+    @property
+    def _longest(self) -> Run:
+        return max((job.run for job in self.jobs), key=lambda run: (len(run.marks), run.steps))
 
     def copy(self) -> "Viewer":
         """For another tab of the same browser, or for the same tab after a reload."""
-        return replace(
-            self, view=dict(self.view), token=secrets.token_urlsafe(), seen=time.monotonic()
-        )
+        token, now = secrets.token_urlsafe(), time.monotonic()
+        return replace(self, view=dict(self.view), token=token, seen=now, download=None)
+
+    def controls(self) -> Controls:
+        run = max((job.run for job in self.jobs), key=lambda run: run.steps)
+        step = run.history[min(self.place, len(run.history) - 1)].step
+        failed = any(job.failed for job in self.jobs + self.extras)
+        shown = (self.playing, self.at_end, self.pace, failed)
+        return Controls(self.place, self.last, step, run.steps, *shown)
 
     def scene(self, in_report: bool = False) -> Scene:
         runs, shown = [job.run for job in self.jobs], (self.place, self.at_end, self.playing)
-        asked = (dict(self.view), self.options, self.language)
+        asked = (dict(self.view), self._panel_options(), self.language)
         before = self.last_run.history if self.last_run else []
-        return Scene(runs, *shown, *asked, before, self.results(), self.jobs[0].memo, in_report)
+        return Scene(runs, *shown, *asked, before, self.results(), self.jobs[0].number, in_report)
 
     def scene_key(self) -> Hashable:
         """Equal for the viewers whose scenes are equal."""
@@ -97,7 +180,7 @@ class Viewer:
             (self.page, self.language, self.place, self.at_end, self.playing),
             (*(job.number for job in self.jobs + self.extras), *self.results()),
             self.last_run and (self.last_run.job, len(self.last_run.history)),
-            (frozenset(self.view.items()), frozenset(self.options.items())),
+            (frozenset(self.view.items()), frozenset(self._panel_options().items())),
         )
 
     def act(self, action: dict[str, Any]) -> None:
@@ -106,6 +189,8 @@ class Viewer:
                 self._press(value)
             elif key == "place" and isinstance(value, int):
                 self.go_to(min(max(value, 0), self.furthest))
+            elif key == "at" and isinstance(value, int):
+                self._catch_up(value)
             elif key == "pace" and value in tuple(PACES):
                 self.pace = value
             elif key == "view" and isinstance(value, dict):
@@ -114,7 +199,6 @@ class Viewer:
                     self._set(*pair)
             else:
                 self._set(key, value)
-        self.post_wishes()
 
     def go_to(self, place: int) -> None:
         self.playing, self.place, self._aim = False, place, place
@@ -126,18 +210,24 @@ class Viewer:
         if self.playing:
             self._aim = min(self._aim + (now - self._ticked) * PACES[self.pace], ready + 1)
         self._aim, self._ticked = min(self._aim, self.last), now
-        self.place = min(int(self._aim), ready)
+        before, self.place = self.place, min(int(self._aim), ready)
+        if self.place != before or not self.is_behind:
+            self._moved = now
         self.furthest = max(self.furthest, self.place)
         if self.playing and self.at_end:
             self.playing = False
-            self.post_wishes()
 
-    def post_wishes(self) -> None:
-        """Tell the jobs how far to train. One record ahead lets Step answer at once."""
-        for job in self.jobs:
-            job.wanted[self.token] = len(job.run.marks) if self.playing else int(self._aim) + 1
-        for job in self.extras:
-            job.wanted[self.token] = len(job.run.marks) if self.at_end else 0
+    def wanted(self, job: Job) -> int:
+        """The record that a job should train to. One record ahead lets Step answer at once."""
+        return len(job.run.marks) if self.playing or job in self.extras else int(self._aim) + 1
+
+    def next_job(self) -> Job | None:
+        """Of those that should train further, the one that is furthest behind."""
+        training = [job for job in self.jobs if not job.over]
+        if not training and self.extras and self.at_end:
+            training = [job for job in self.extras if not job.over]
+        due = [j for j in training if not j.busy and len(j.run.history) <= self.wanted(j)]
+        return min(due, key=lambda job: len(job.run.history), default=None)
 
     def results(self) -> tuple[Result, ...]:
         """Every run of a race that the viewer has seen end, the present ones included."""
@@ -148,7 +238,17 @@ class Viewer:
         by_settings = dict(self.earlier) | {run.settings: run.score for run in ended}
         return tuple(Result(*pair) for pair in by_settings.items())[-500:]
 
+    def _panel_options(self) -> dict[str, str]:
+        """Without those that no board reads, so that more viewers share a frame."""
+        return {key: value for key, value in self.options.items() if key not in ("lang", "done")}
+
+    def _catch_up(self, step: int) -> None:
+        """Go to a step, and train up to it if need be. A run that is playing just plays on."""
+        if not self.playing:
+            self._aim, self._moved = bisect_left(self._longest.marks, step), time.monotonic()
+
     def _press(self, button: Any) -> None:
+        self._moved = time.monotonic()
         if button == "train":
             if self.at_end:
                 self.go_to(0)
@@ -161,6 +261,8 @@ class Viewer:
         elif button == "reset":
             self.go_to(0)
             self.furthest = 0
+        elif button == "downloaded":
+            self.download = None
 
     def _set(self, key: str, value: Any) -> None:
         has_room = key in self.view or (len(key) < 40 and len(self.view) < MAX_VIEW_KEYS)
@@ -168,6 +270,3 @@ class Viewer:
             self.view.pop(key, None)
         elif isinstance(value, str | int | float) and has_room:
             self.view[key] = value[:MAX_VIEW_TEXT] if isinstance(value, str) else value
-
-    def _extras_pending(self) -> bool:
-        return any(job.wanted.get(self.token) and not job.over for job in self.extras)

@@ -1,90 +1,70 @@
-"""A worker process: trains the runs that the server hands it, a short turn at a time.
+"""What a worker does: train a run for one short turn.
 
-Orders come in on standard input and reports leave on standard output. When the server ends,
-however it ends, the input closes and so does the worker.
+Every turn ends with a checkpoint, so any worker can take the next one, also after a crash.
 """
 
-import os
-import pickle
-import signal
-import sys
-import time
-from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
+from typing import NamedTuple
 
-from gatelab.engine.learning import Array, Task
-from gatelab.engine.presets import PRESETS
-from gatelab.engine.run import Progress, Run
-from gatelab.ui.server.jobs import Turn
+from gatelab.engine.cells import CELLS, USUAL_CELL
+from gatelab.engine.learning import Array
+from gatelab.engine.run import Record, Run
+from gatelab.ui.recipes import Checkpoint, Recipe
+from gatelab.ui.storage import Stored
 
 TURN_SECONDS = 0.03
-CHECKPOINT_SECONDS = 3.0
-SMALL_STATE_BYTES = 500_000
-SCRATCH_BYTES = 150_000_000  # of working memory that runs may keep between their turns
-
-
-class Recipe(NamedTuple):
-    preset: str
-    settings: Any
-    task: Task
-    task_key: int  # equal for the jobs that share a task
-    checkpoint: tuple[Progress, Array]
+LONGEST_TURN_SECONDS = 2.0
+BYTES_A_SECOND = 1e8  # a larger state gets a longer turn, so that storing it is a small part of it
 
 
 class Order(NamedTuple):
-    job: int | None
-    until: int = 0
-    recipe: Recipe | None = None  # for a job that is new to this worker
-    forget: frozenset[int] = frozenset()
+    job: int
+    recipe: Recipe
+    until: int  # the step to stop at
+    state: Stored  # where the checkpoint goes
+    bytes: int  # that the run takes while it trains
 
 
-class Trainer:
-    def __init__(self) -> None:
-        self.runs: dict[int, Run] = {}
-        self.tasks: WeakValueDictionary[int, Task] = WeakValueDictionary()
-        self.warm: list[int] = []  # the jobs that hold working memory, the latest last
-        self.checkpointed = time.monotonic()
-
-    def obey(self, order: Order) -> Turn | None:
-        self.runs = {job: run for job, run in self.runs.items() if job not in order.forget}
-        if order.job is None:
-            return None
-        if recipe := order.recipe:
-            task = self.tasks.setdefault(recipe.task_key, recipe.task)
-            self.runs[order.job] = Run(PRESETS[recipe.preset], recipe.settings, task, begin=False)
-            self.runs[order.job].restore(*recipe.checkpoint)
-        run = self.runs[order.job]
-        self._make_room(order.job)
-        run.history, run.snapshots = [], []  # the server keeps them
-        run.advance(order.until - run.step, TURN_SECONDS)
-        checkpoint = run.checkpoint() if self._is_checkpoint_due(run, order) else None
-        return Turn(run.history, run.snapshots, run.step, checkpoint)
-
-    def _make_room(self, job: int) -> None:
-        """Runs that have not had a turn for longest give up their working memory."""
-        others = [other for other in self.warm if other != job and other in self.runs]
-        while sum(self.runs[other].learner.working_bytes for other in others) > SCRATCH_BYTES:
-            old = self.runs[cold := others.pop(0)]
-            self.runs[cold] = Run(old.preset, old.settings, old.task, begin=False)
-            self.runs[cold].restore(old.progress, old.learner.state)
-        self.warm = [*others, job]
-
-    def _is_checkpoint_due(self, run: Run, order: Order) -> bool:
-        if run.ended or run.step >= order.until or run.learner.state.nbytes < SMALL_STATE_BYTES:
-            return True
-        if time.monotonic() - self.checkpointed < CHECKPOINT_SECONDS:
-            return False
-        self.checkpointed = time.monotonic()
-        return True
+class Turn(NamedTuple):
+    records: list[Record]
+    snapshots: list[Array]
+    checkpoint: Checkpoint
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops us
-    orders, reports, trainer = sys.stdin.buffer, sys.stdout.buffer, Trainer()
-    sys.stdout = sys.stderr
-    try:
-        while True:
-            pickle.dump(trainer.obey(pickle.load(orders)), reports, pickle.HIGHEST_PROTOCOL)
-            reports.flush()
-    except (EOFError, BrokenPipeError):
-        os._exit(0)  # a normal exit would try to flush the broken pipe again
+_kept: dict[int, tuple[Run, int]] = {}  # by job, the latest last, each with its bytes
+
+
+def warm_up() -> None:
+    """Compile the usual cell, or load it from the cache, before anyone presses Train."""
+    CELLS[USUAL_CELL](1, 1).compile()
+
+
+def begin(recipe: Recipe, state: Stored) -> Turn:
+    """Record step 0."""
+    return _report(recipe.blank_run(begin=True), state)
+
+
+def take_turn(order: Order, room: float) -> Turn:
+    """Runs stay here between their turns while they fit in `room` bytes."""
+    recipe, (run, _bytes) = order.recipe, _kept.pop(order.job, (None, 0))
+    while _kept and order.bytes + sum(size for _run, size in _kept.values()) > room:
+        del _kept[next(iter(_kept))]
+    if recipe.checkpoint is None:
+        return begin(recipe, order.state)
+    if run is None or run.progress != recipe.checkpoint.progress:
+        recipe.checkpoint.restore(run := run or recipe.blank_run())
+    seconds = min(
+        max(TURN_SECONDS, run.learner.state.nbytes / BYTES_A_SECOND), LONGEST_TURN_SECONDS
+    )
+    if not run.advance(order.until - run.step, seconds).ended:
+        _kept[order.job] = run, order.bytes
+    return _report(run, order.state)
+
+
+def forget() -> None:
+    _kept.clear()
+
+
+def _report(run: Run, state: Stored) -> Turn:
+    turn = Turn(run.history, run.snapshots, Checkpoint.of(run, state))
+    run.history, run.snapshots = [], []  # the server keeps them
+    return turn

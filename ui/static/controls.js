@@ -7,6 +7,10 @@ function listen(panel, signal) {
   on(panel.root, "click", (event) => press(panel, event.target.closest("button")));
   on(panel.root, "input", (event) => edit(panel, event.target));
   on(panel.root, "pointerdown", (event) => (panel.pressed = event));
+  on(window, "change", (event) => panel.root.contains(event.target) || (panel.edited = performance.now()));
+  on(window, "pagehide", () => panel.outbox.keep());
+  on(window, "online", () => panel.wake());
+  on(document, "visibilitychange", () => panel.wake());
   on(window, "pointercancel", () => (panel.pressed = null));
   on(window, "pointerup", (event) => release(panel, event));
   on(window, "keydown", (event) => {

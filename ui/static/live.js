@@ -1,19 +1,22 @@
 // The live panel. It asks the server for the next frame once it has drawn the last.
-// Streamlit gets this file joined to charts.js, morph.js and controls.js.
+// Streamlit gets this file joined to charts.js, morph.js, outbox.js and controls.js.
 
 const RETRY_MS = 1000;
 const IDLE_MS = 20000;
+const TIMEOUT_MS = 15000; // a cut connection may never say so
+const ADDRESS_MS = 400; // browsers limit how often a page may change its address
+const EDIT_MS = 300; // by when a setting that was typed has started the page's script
 
 class Panel {
   constructor(parent) {
     this.root = parent.appendChild(document.createElement("div"));
     this.root.className = "gatelab";
-    this.root.innerHTML = '<div class="run-controls"></div><p class="warning" hidden></p><div></div>';
-    [this.controls, this.offline, this.board] = this.root.children;
+    this.root.innerHTML = '<div class="run-controls"></div><p class="strip notice" role="status" hidden></p><div></div>';
+    [this.controls, this.notice, this.board] = this.root.children;
     this.plots = new Map();
     this.have = {}; // the checksum of each part that has arrived
     this.undrawn = new Map();
-    this.actions = [];
+    this.outbox = new Outbox();
     this.life = new AbortController();
     this.resizing = new ResizeObserver(() => this.wake());
     this.resizing.observe(this.root);
@@ -33,10 +36,7 @@ class Panel {
   }
 
   queue(action) {
-    // A dragged slider or a typed word needs only its latest value.
-    const last = this.actions.at(-1);
-    if (last && !action.do && `${Object.keys(last)}` === `${Object.keys(action)}`) this.actions.pop();
-    this.actions.push(action);
+    this.outbox.add(action);
     this.wake();
   }
 
@@ -62,61 +62,98 @@ class Panel {
   }
 
   async run() {
-    const plotly = loadPlotly(this.data.routes);
+    loadPlotly(this.data.routes);
     while (!this.life.signal.aborted) {
       const began = performance.now();
       this.woken = false;
+      await this.letSettingsLand();
       const frame = await this.fetchFrame();
       if (frame) this.show(frame);
-      await plotly;
-      await this.drawCharts();
-      this.root.ariaBusy = String(this.woken || !frame || frame.busy);
+      const canDraw = await loadPlotly(this.data.routes);
+      if (canDraw) await this.drawCharts();
+      this.root.ariaBusy = String(this.woken || !frame || frame.busy || !canDraw);
       if (frame?.busy && !document.hidden) await this.rest(began + frame.seconds * 1000 - performance.now());
-      else await this.rest(frame && !frame.busy ? IDLE_MS : RETRY_MS);
+      else await this.rest(frame && !frame.busy && canDraw ? IDLE_MS : RETRY_MS);
+    }
+  }
+
+  // Train, clicked just after a setting was changed, is meant for the run that the change makes.
+  async letSettingsLand() {
+    const isChanging = () => performance.now() < this.edited + EDIT_MS || isScriptRunning();
+    while (this.outbox.startsTraining && isChanging() && !this.life.signal.aborted) {
+      await new Promise((resolve) => setTimeout(resolve, 30));
     }
   }
 
   async fetchFrame() {
     const { routes, token, labels } = this.data;
-    const actions = this.actions.splice(0, 100);
-    const body = JSON.stringify({ token, actions, have: this.have });
+    const body = JSON.stringify({ token, ...this.outbox.next(), have: this.have });
     try {
-      const response = await fetch(`${routes}frame`, { method: "POST", body });
-      if (response.status === 410 && token === this.data.token) this.ask("viewer"); // it was freed
-      const frame = response.ok ? await response.json() : null;
-      this.offline.hidden = Boolean(frame) || response.status === 410;
+      const response = await fetch(`${routes}frame`, { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
+      if (response.status === 410) return this.reopen(token);
+      if (response.status < 500) this.outbox.arrived();
+      if (!response.ok) throw new Error(response.statusText);
+      const frame = await response.json();
+      if (this.wasOffline) window.dispatchEvent(new Event("gatelab-online"));
+      [this.wasOffline, this.answered] = [false, token];
+      if (this.outbox.waiting) this.woken = true;
       return this.life.signal.aborted ? null : frame;
     } catch {
-      // Try again later, except for Step: it may have arrived, and would then count twice.
-      this.actions.unshift(...actions.filter((action) => action.do !== "step"));
-      this.offline.hidden = false;
+      this.wasOffline = true;
+      this.say(labels.offline);
       return null;
-    } finally {
-      this.offline.textContent = labels.offline;
     }
   }
 
-  show({ controls, address, parts }) {
+  // The server has let go of this run, or was restarted. The address says how to get it back.
+  reopen(token) {
+    const isSure = this.wasOffline || (token === this.refused && !isScriptRunning()); // else a new token is on its way
+    this.refused = isScriptRunning() ? null : token;
+    if (!isSure || token !== this.data.token || document.hidden) return null;
+    if (token !== this.answered) this.ask("viewer"); // a reload would only meet the same again
+    else {
+      this.writeAddress();
+      location.reload();
+    }
+    return null;
+  }
+
+  say(notice) {
+    this.notice.hidden = !notice;
+    if (this.notice.textContent !== notice) this.notice.textContent = notice;
+  }
+
+  show({ controls, address, parts, notice, download }) {
     const isInUse = (control) =>
-      this.actions.length > 0 ||
+      this.outbox.waiting ||
       control === this.pressed?.target ||
       (control === document.activeElement && control.matches("[type=number]"));
     morph(this.controls, controls, isInUse);
+    this.say(notice);
     for (const [name, [checksum, content]] of Object.entries(parts)) {
       this.have[name] = checksum;
       if (name === "board") morph(this.board, content, isInUse);
       else this.undrawn.set(name, content);
     }
-    if (location.search !== `?${address}`) this.writeAddress(address);
+    if (download) this.fetchFile(download);
+    const embedding = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith("embed"));
+    this.address = `?${[address, `${new URLSearchParams(embedding)}`].filter(Boolean).join("&")}`;
+    if (!this.addressTimer) this.writeAddress();
   }
 
-  writeAddress(address) {
-    clearTimeout(this.addressTimer); // browsers limit how often a page may do this
-    this.addressTimer = setTimeout(() => {
-      if (!this.life.signal.aborted && this.root.isConnected && location.pathname === this.path) {
-        history.replaceState(history.state, "", `?${address}`);
-      }
-    }, 40);
+  fetchFile(key) {
+    if (key === this.fetched) return;
+    this.fetched = key;
+    Object.assign(document.createElement("a"), { href: `${this.data.routes}download/${key}`, download: "" }).click();
+    this.queue({ do: "downloaded" });
+  }
+
+  writeAddress() {
+    const isCurrent = !this.life.signal.aborted && location.pathname === this.path && !window.gatelabReloading;
+    this.addressTimer = null;
+    if (!isCurrent || !this.address || this.address === location.search) return;
+    history.replaceState(history.state, "", this.address);
+    this.addressTimer = setTimeout(() => this.writeAddress(), ADDRESS_MS);
   }
 
   async drawCharts() {
@@ -132,7 +169,7 @@ class Panel {
       drawChart(plot, figure, this.data.labels.save);
       this.watch3D(plot);
       await letEventsIn();
-      if (this.woken && this.actions.length) return; // a click comes before the rest of an outdated frame
+      if (this.woken && this.outbox.waiting) return; // a click comes before the rest of an outdated frame
     }
     this.root.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
   }
@@ -163,9 +200,19 @@ function letEventsIn() {
   });
 }
 
+function isScriptRunning() {
+  const isConnected = "[data-test-connection-state=CONNECTED]";
+  return Boolean(document.querySelector(`${isConnected}:not([data-test-script-state=notRunning])`));
+}
+
+// Whether Plotly is there. After a failed download, the next call tries again.
 function loadPlotly(routes) {
-  return (window.plotlyLoaded ??= new Promise((onload) => {
-    const script = Object.assign(document.createElement("script"), { src: `${routes}plotly.js`, onload });
+  return (window.plotlyLoaded ??= new Promise((resolve) => {
+    const script = Object.assign(document.createElement("script"), { src: `${routes}plotly.js` });
+    script.onload = script.onerror = () => {
+      if (!window.Plotly) window.plotlyLoaded = script.remove();
+      resolve(Boolean(window.Plotly));
+    };
     document.head.append(script);
   }));
 }
