@@ -95,6 +95,8 @@ class Chooser:
 
     def _drop_down(self, label: str, options: list[str], value: str, prefix: str = "") -> None:
         def shown(option: str) -> str:
+            if [option] == self.account.time_parts[:1] and option == value:
+                option = " + ".join(self.account.time_parts)
             return shorten(option) if option or prefix else _("The order of the rows")
 
         st.selectbox(label, options, format_func=shown, **self._widget(value, prefix))
@@ -130,7 +132,9 @@ def _look_once(state: PageState, look: Look) -> Preview | None:
 def _first_rows(found: Preview) -> str:
     """The columns that are read stand out."""
     account = found.account
-    read = [name in account.columns or name in account.groups for name in account.offered]
+    read = [
+        name in (*account.columns, *account.time_parts, *account.groups) for name in account.offered
+    ]
 
     def cells(row: Sequence[str]) -> list[str]:
         return [tag("span", cell, cls=not used and "unread") for cell, used in zip(row, read)]

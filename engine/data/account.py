@@ -68,6 +68,7 @@ class Account(BaseModel):
     # For choosing the columns, and never saved: the cells of columns that are not trained on.
     first_rows: list[list[str]] = Field(default=[], exclude=True)
     time_columns: list[str] = Field(default=[], exclude=True)
+    time_parts: list[str] = Field(default=[], exclude=True)  # those that are joined
     groups: dict[str, list[str]] = Field(default={}, exclude=True)  # of several series
 
     @field_validator("remarks")

@@ -92,11 +92,12 @@ def _choose(table: Table, items: list[str]) -> tuple[list[int], list[int]]:
     time = [] if unordered else parts_of_time(table, [at for at in times if at not in values])
     time = given if given and given[0] not in time else time
     account.time_columns = [table.names[at] for at in dict.fromkeys(given + times)]
+    account.time_parts = [table.names[column] for column in time]
     account.columns = [table.names[column] for column in time[:1] + values]
     if len(set(values)) < len(values) or not (chosen or is_sure):
         raise account.fault(WHICH_COLUMN, asks=True)
     account.note("guessed", account.columns[-1:] if guess[1:] and not chosen else [])
-    account.note("joined", [table.names[column] for column in time] if time[1:] else [])
+    account.note("joined", account.time_parts if time[1:] else [])
     return time, values
 
 

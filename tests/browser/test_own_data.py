@@ -46,3 +46,12 @@ def test_a_pasted_text_takes_the_place_of_the_shipped_data(new_tab):
     sidebar = tab.settle().page.get_by_test_id("stSidebar").inner_text()
     assert "Encoding" in sidebar
     assert "Shipped data" not in sidebar
+
+
+def test_a_held_out_file_is_removed_alone(new_tab):
+    tab = upload(new_tab("text?preset=forecast").unfold("Your own data"), "date-desc-hour-asc.csv")
+    assert "is earlier than" in upload(tab, "kosis-long.csv", box=1).text()
+    tab.button("Remove the held-out file").click()
+    tab.page.get_by_text("Chosen: kosis-long.csv").wait_for(state="detached")
+    assert "Read 72 rows of date-desc-hour-asc.csv" in tab.settle().text()
+    assert "is earlier than" not in tab.text()
