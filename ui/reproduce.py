@@ -1,5 +1,6 @@
 """The command and the Python lines that give the same run."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +18,7 @@ def command_line(run: Run, choice: Choice) -> str:
         words += ["--set", f"{name}={as_text(_typed(value))}"]
     for option, name in _files(choice).items():
         words += [f"--{option}", name]
-    return shlex.join(words)
+    return " ".join(map(_quoted, words))
 
 
 def python_lines(runs: Sequence[Run], choice: Choice) -> str:
@@ -30,6 +31,13 @@ def python_lines(runs: Sequence[Run], choice: Choice) -> str:
         arguments = ", ".join([repr(run.preset.name), *named])
         lines += [f"run = engine.train({arguments})", "print(run.score)"]
     return "\n".join(lines)
+
+
+def _quoted(word: str) -> str:
+    """In double quotes wherever every shell reads those alike: cmd.exe keeps single ones."""
+    if re.fullmatch(r"[\w.=/:+-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!%“”„]', word) else f'"{word}"'
 
 
 def _files(choice: Choice) -> dict[str, str]:
