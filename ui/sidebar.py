@@ -11,8 +11,7 @@ from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.presets import PRESETS, Preset
 from gatelab.ui import sharing, uploads
 from gatelab.ui.choice import Choice
-from gatelab.ui.lessons.banner import with_lesson
-from gatelab.ui.lessons.steps import follow
+from gatelab.ui.lessons.banner import lesson_strip, with_lesson
 from gatelab.ui.live.component import mount
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.navigation import PAGES
@@ -110,7 +109,8 @@ class Sidebar:
             actions, self.state.actions = self.state.actions, []
             board = with_lesson(board)
             REGISTRY.update(viewer, actions, board=board, language=language, options=options)
-            follow(mount(viewer.token, language, options, viewer.download and viewer.download.key))
+            if lesson_strip(viewer):
+                mount(viewer.token, language, options, viewer.download and viewer.download.key)
 
     def complain(self, message: object) -> None:
         self.messages.error(no_markdown(message))

@@ -21,13 +21,14 @@ def app():
 
 
 @pytest.fixture
-def new_tab(browser, app):
+def plain_tab(browser, app):
     """Opens tabs, each in a browser profile of its own. None may end with an error."""
     tabs, logged = [], len(app.log())
 
     def open_tab(path="", on=app, **context):
         tabs.append(Tab(browser, on, **context))
-        return tabs[-1].open(path)
+        tabs[-1].page.goto(path if "://" in path else f"{on.url}/{path}")
+        return tabs[-1]
 
     yield open_tab
     faults = [fault for tab in tabs for fault in tab.faults()]
@@ -35,3 +36,15 @@ def new_tab(browser, app):
         tab.context.close()
     assert not faults
     assert "Traceback" not in app.log()[logged:]
+
+
+@pytest.fixture
+def new_tab(plain_tab):
+    """The same, for a page with a live panel, which it waits for."""
+
+    def open_tab(path="", **context):
+        tab = plain_tab(path, **context)
+        tab.page.wait_for_selector(".gatelab .js-plotly-plot", timeout=60_000)
+        return tab.settle()
+
+    return open_tab

@@ -68,7 +68,7 @@ def test_after_a_long_cut_the_page_is_as_it_was_and_a_click_during_it_counts(new
     assert tab.page.get_by_label("Your sentence").input_value() == SENTENCE
     assert "(forced)" in tab.text()
     tab.button("Share").click()
-    assert "hidden=2" in tab.page.get_by_role("dialog").locator("code").last.inner_text()
+    tab.page.get_by_role("dialog").locator("code", has_text="hidden=2").last.wait_for()
 
 
 def test_after_a_restart_the_run_catches_up_and_only_a_file_is_asked_for_again(new_tab):

@@ -126,7 +126,7 @@ def test_a_run_downloads_and_loads_again_on_its_own_page(new_tab, tmp_path):
 
 def test_the_report_opens_offline_with_its_charts(new_tab, browser, tmp_path):
     typed = json.dumps([[0.5, 0.25, 1]] * 5)
-    tab = new_tab(f"{SHORT}&view.input={typed}").train().unfold("Save and load")
+    tab = new_tab(f"{SHORT}&view.input={typed}").train().unfold("Report")
     (tmp_path / "report.html").write_bytes(download(tab, "Report (HTML)").read_bytes())
     page = browser.new_context(offline=True).new_page()
     page.goto((tmp_path / "report.html").as_uri())

@@ -46,7 +46,7 @@ def running_app(*options, command=GATELAB, cwd=ROOT, base="", env=None, port=Non
                 cwd=cwd,
                 stdout=file,
                 stderr=file,
-                env=os.environ | (env or {}),
+                env={"GATELAB_HOME": folder} | os.environ | (env or {}),
             )
         try:
             app = App(process, f"http://127.0.0.1:{port}{base}", log)

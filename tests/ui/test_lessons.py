@@ -2,21 +2,25 @@
 
 import re
 from contextvars import copy_context
+from dataclasses import replace
 from functools import cache
 from urllib.parse import parse_qsl
 
 import pytest
 
 from gatelab.engine.messages import LANGUAGES, GatelabError, reader_language
-from gatelab.ui.lessons.banner import facts_of
+from gatelab.ui.lessons import views
 from gatelab.ui.lessons.facts import FACTS, SYMBOLS, Facts
-from gatelab.ui.lessons.files import SHIPPED, find_place, read_lesson, said
+from gatelab.ui.lessons.files import SHIPPED, find_place, lesson_files, places_of, read_lesson, said
+from gatelab.ui.lessons.notebook import MOST_ROWS, Notebook
+from gatelab.ui.lessons.results import Result, facts_of, is_asked_about, measure
 from gatelab.ui.link import address
-from gatelab.ui.live.html import Html
 from support.boards import Frame, open_page, viewer_for
 from support.harness import ROOT
 
-LESSONS = {path.stem: read_lesson(path) for path in sorted(SHIPPED.glob("*.toml"))}
+LESSONS = {
+    path.stem: read_lesson(path) for path in lesson_files().values() if path.parent == SHIPPED
+}
 PLACES = [f"{name}.{k + 1}" for name, lesson in LESSONS.items() for k in range(len(lesson.steps))]
 GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.S)[1]
@@ -38,14 +42,16 @@ def viewer_at(where, language="en", train=None, **changes):
         viewer.go_to(viewer.last)
     else:
         viewer.go_to(0)
-    viewer.view, viewer.options = view, {"lesson": where}
+    viewer.view = view
     return viewer
 
 
-def strip_of(viewer, language="en", **view):
-    frame = Frame(viewer, language=language, **(viewer.view | view))
-    strip = re.search('class="strip lesson">(.*?)</div>', frame.html)[1]
-    return Html(strip).striptags()
+def result_at(where, viewer=None):
+    return measure((viewer or viewer_at(where)).scene(), find_place(where).step)
+
+
+def outcome_of(where, guess, viewer=None):
+    return views.outcome(find_place(where), guess, result_at(where, viewer)).striptags()
 
 
 @pytest.fixture
@@ -63,7 +69,7 @@ def own_lesson(tmp_path, monkeypatch):
 @pytest.mark.parametrize("where", PLACES)
 def test_the_run_bears_out_the_expected_answer_and_no_other(where, language):
     step = find_place(where).step
-    viewer = viewer_at(f"{where}.{step.expected}", language)
+    viewer = viewer_at(where, language)
     facts = facts_of(viewer.scene(), step)
     holding = [k for k, answer in enumerate(step.answers, 1) if answer.holds(facts)]
     assert holding == [step.expected], step.measured["en"].format_map(facts)
@@ -71,60 +77,120 @@ def test_the_run_bears_out_the_expected_answer_and_no_other(where, language):
     run = viewer.jobs[0].run
     if run.preset.uses("language") and run.preset.name != "word2vec":  # its books are English
         assert run.settings.language == language
-    frame = Frame(viewer, language=language, **viewer.view)
-    assert "✓" in frame.text and step.why[language] in frame.text
-    assert 'class="warning"' not in frame.html
+    assert is_asked_about(viewer.choice, step) and result_at(where, viewer).right == step.expected
+    assert 'class="warning"' not in Frame(viewer, language=language, **viewer.view).html
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("seed", range(8, 13))  # the margins were chosen on seeds 0 to 7
+def test_the_lesson_on_the_backward_pass_holds_over_seeds(seed, language):
+    for place in places_of("9-backward-pass"):
+        viewer = viewer_at(str(place), language, seed=seed)
+        assert result_at(str(place), viewer).right == place.step.expected, place.number
+
+
+def test_the_facts_of_the_backward_pass_are_the_engines_gradients():
+    viewer = viewer_at("9-backward-pass.3")
+    facts, run = Facts(viewer.scene()), viewer.jobs[0].run
+    gradients = run.gradients(viewer.view["input"], "durian")
+    dc, da = abs(gradients.dc[:, 0]), abs(gradients.da_g[:, 0])
+    assert facts["gradient_reach"] == pytest.approx(dc[2] / dc[-1], rel=1e-3)
+    assert facts["last_share"] == pytest.approx(da[-1] / da.sum(), rel=1e-3)
 
 
 def test_the_lessons_fill_the_class_that_the_guide_describes():
-    assert sum(lesson.minutes for lesson in LESSONS.values()) == 90
+    assert sum(lesson.minutes for lesson in list(LESSONS.values())[:8]) == 90
     for lesson in LESSONS.values():
         assert f"| {lesson.title['en']} | {lesson.minutes} |" in GUIDE
         assert len({step.expected for step in lesson.steps}) > 1
         texts = [lesson.title, lesson.about]
         for step in lesson.steps:
+            texts += [step.explain, step.show]
             texts += [step.question, step.measured, step.why, *(a.text for a in step.answers)]
         assert all(re.search("[가-힣]", text["ko"]) and text["en"] for text in texts)
+        assert not any(re.search(r"\bsteps?\b", text["en"]) for text in texts)  # it has two senses
 
 
 def test_the_guide_lists_every_fact():
-    families = {re.sub(rf"^[{SYMBOLS}](?=_|$)", "f", re.sub("[23]$", "1", name)) for name in FACTS}
+    families = {
+        re.sub(rf"^({'|'.join(SYMBOLS)})(?=_|$)", "f", re.sub("[23]$", "1", name)) for name in FACTS
+    }
     assert [name for name in families if f"`{name}`" not in GUIDE] == []
 
 
-def test_the_answer_waits_for_the_run_and_a_wrong_guess_is_corrected():
-    before = strip_of(viewer_at("1-falling-loss.1.1", train=False))
-    assert "You predicted: Nearly always." in before and "coin" not in before
-    viewer = viewer_at("1-falling-loss.1.1")
-    after = strip_of(viewer)
-    assert "Your run says otherwise: Half the time" in after
-    assert f"{viewer.jobs[0].run.score:.1%}" in after
+def test_a_wrong_guess_is_corrected_with_the_runs_own_number():
+    text = outcome_of("1-falling-loss.1", 1)
+    assert "The run says otherwise: Half the time" in text
+    assert f"{viewer_at('1-falling-loss.1').jobs[0].run.score:.1%}" in text
 
 
-def test_changed_settings_change_the_answer_and_withhold_the_explanation():
-    text = strip_of(viewer_at("1-falling-loss.2.1", samples="20000"))
+def test_an_unusual_run_is_reported_and_the_explanation_withheld():
+    text = outcome_of("1-falling-loss.2", 1, viewer_at("1-falling-loss.2", samples="20000"))
     assert "As you predicted: Almost 0 as well." in text
-    assert "comes out differently" in text and "overfitting" not in text
+    assert "unusual" in text and "overfitting" not in text
 
 
-def test_a_cell_without_the_gate_says_so_and_the_lesson_can_go_on():
-    text = strip_of(viewer_at("4-gates-and-belt.2.1", cell="rnn"))
-    assert "no “f_elsewhere” to measure" in text and "Next question" in text
+@pytest.mark.parametrize(
+    ("changes", "asked"),
+    [
+        ({}, True),
+        ({"seed": 7}, True),
+        ({"length": 40}, False),
+        ({"cell": "gru"}, False),
+        ({"1.cell": "lstm"}, False),
+    ],
+)
+def test_a_prediction_is_judged_only_on_the_questions_settings(changes, asked):
+    step = find_place("3-why-it-forgets.3").step
+    choice = step.opens().choice
+    assert is_asked_about(replace(choice, changes=choice.changes | changes), step) == asked
 
 
-def test_the_answer_stays_while_the_learner_explores():
-    viewer = viewer_at("2-the-loop.3.1")
-    assert strip_of(viewer) == strip_of(viewer, input="I like durian")
-    untrained = strip_of(viewer_at("4-gates-and-belt.1.1"))
-    assert strip_of(viewer_at("4-gates-and-belt.1.1", train=True)) == untrained
+def test_the_answer_is_measured_where_the_question_asks_wherever_the_learner_has_clicked():
+    asked, viewer = result_at("2-the-loop.3"), viewer_at("2-the-loop.3")
+    viewer.view = {"input": "I like durian"}
+    assert result_at("2-the-loop.3", viewer) == asked
+    assert asked.measured["ko"].startswith("이제 P(사과)")
+    first = "4-gates-and-belt.1"
+    assert result_at(first) == result_at(first, viewer_at(first, train=True))
 
 
-def test_switching_language_keeps_the_sentence_of_the_run():
-    assert "예측이 맞았습니다: 사과입니다." in strip_of(viewer_at("2-the-loop.3.1", "en"), "ko")
+def test_the_first_prediction_and_result_stand_until_the_question_is_rewritten(own_lesson):
+    own_lesson(EXAMPLE)
+    book, place = Notebook("a browser"), find_place("mine.1")
+    results = [Result(right=k, measured={"en": str(k)}) for k in (1, 2)]
+    for guess, result in zip((2, 1), results):
+        book.predict(place, guess)
+        book.record(place, result)
+    assert book.entry(place) == (2, results[0]) and not Notebook("another").entry(place)
+    own_lesson(EXAMPLE.replace("Yes.", "Perhaps."))
+    assert not book.entry(find_place("mine.1"))
+
+
+def test_the_oldest_predictions_make_room(fresh_home, monkeypatch):
+    monkeypatch.setitem(MOST_ROWS, "predictions", 2)
+    place, books = find_place(PLACES[0]), [Notebook(name) for name in "abc"]
+    for book in books:
+        book.predict(place, 1)
+    assert [bool(book.entry(place)) for book in books] == [False, True, True]
+
+
+def test_an_introduction_marks_terms_and_keeps_a_teachers_text_as_text(own_lesson):
+    own_lesson(EXAMPLE.replace("*cell state*", "*<i>* 2 * 3 * 4").replace("down", "<script>"))
+    html = views.introduction(find_place("mine.1"))
+    assert "<b>&lt;i&gt;</b> 2 * 3 * 4" in html and "<script>" not in html
+    assert '<td class="box picked">yes</td>' in html
+
+
+def test_a_lesson_without_an_introduction_and_a_link_with_a_guess_still_open(own_lesson):
+    own_lesson(re.sub(r"explain =.*(?=question =)", "", EXAMPLE, flags=re.S))
+    page = open_page("lessons", lesson="mine.1.2")
+    assert [button.key for button in page.main.button][:2] == ["answer1", "answer2"]
+    assert page.query_params["lesson"] in ("mine.1", ["mine.1"])
 
 
 def test_facts_are_the_engines_own_numbers():
-    viewer = viewer_at("4-gates-and-belt.1.1", train=True)
+    viewer = viewer_at("4-gates-and-belt.1", train=True)
     viewer.view = {"input": "I like apples then I hate durian", "step": 3, "unit": 2}
     facts, reading = Facts(viewer.scene()), viewer.jobs[0].run.inspect(viewer.view["input"])
     gate = reading.layers[0].i
@@ -136,7 +202,7 @@ def test_facts_are_the_engines_own_numbers():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_guides_example_is_a_lesson_that_holds(own_lesson, encoding):
     step = read_lesson(own_lesson(EXAMPLE, encoding)).steps[0]
-    text = strip_of(viewer_at(f"mine.1.{step.expected}"))
+    text = outcome_of("mine.1", step.expected)
     assert "As you predicted" in text and said(step.why) in text
 
 
@@ -181,13 +247,22 @@ def test_a_lesson_in_one_language_serves_the_other(own_lesson):
     assert copy_context().run(title_in_korean) == "Counting"
 
 
+def count_lessons(page):
+    return sum(button.label.endswith("min)") for button in page.button)
+
+
+def test_a_tick_in_an_older_link_is_shown():
+    headings = [one.value for one in open_page("lessons", done="2-the-loop").markdown]
+    assert ["loop" in heading for heading in headings if "✓" in heading] == [True]
+
+
 def test_a_faulty_file_leaves_the_other_lessons_in_the_list(own_lesson):
     own_lesson("title = ")
     page = open_page("lessons")
-    assert len(page.error) == 1 and len(page.button) == len(LESSONS)
+    assert len(page.error) == 1 and count_lessons(page) == len(LESSONS)
 
 
-@pytest.mark.parametrize("where", ["nowhere.1", "1-falling-loss.9", "1-falling-loss.1.7", "x"])
+@pytest.mark.parametrize("where", ["nowhere.1", "1-falling-loss.9", "1-falling-loss.9.1", "x"])
 def test_a_link_to_no_question_says_so_and_shows_the_list(where):
     page = open_page("lessons", lesson=where)
-    assert "does not exist" in page.error[0].value and len(page.button) == len(LESSONS)
+    assert "does not exist" in page.error[0].value and count_lessons(page) == len(LESSONS)

@@ -1,53 +1,128 @@
 """The lesson's strip above a real page: the prediction, and then what the run did."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
-from gatelab.engine.messages import _
-from gatelab.ui.lessons.facts import Facts
-from gatelab.ui.lessons.files import Place, Step, find_place, said
-from gatelab.ui.live.controls import Panel, guarded
-from gatelab.ui.live.html import Html, bar, join, say, tag
-from gatelab.ui.live.scene import Scene
+import streamlit as st
+
+from gatelab.engine.messages import GatelabError, _
+from gatelab.ui.lessons import views
+from gatelab.ui.lessons.classes import Round, Stage
+from gatelab.ui.lessons.files import Place, find_place, said
+from gatelab.ui.lessons.projector import ask_the_class
+from gatelab.ui.lessons.results import Result, is_asked_about, measure
+from gatelab.ui.lessons.steps import (
+    add_style,
+    ask_alone,
+    notebook,
+    open_question,
+    open_run,
+    teacher,
+    write,
+)
+from gatelab.ui.live.assets import static
+from gatelab.ui.live.controls import Panel
+from gatelab.ui.live.html import join, tag
+from gatelab.ui.navigation import page_of
+from gatelab.ui.server.registry import REGISTRY
+from gatelab.ui.server.viewers import Viewer
+from gatelab.ui.session import no_markdown, session
 
 
 def with_lesson(board: Panel) -> Panel:
-    return lambda scene: join(tag("div", guarded(banner, scene)), board(scene))
+    """Marks the end of the run, for run-watcher.js."""
+    return lambda scene: join(board(scene), scene.at_end and tag("i", data_run_ended=True))
 
 
-def banner(scene: Scene) -> Html | None:
-    place = find_place(scene.options.get("lesson", ""))
-    if not place or not place.guess or place.step.opens().choice.preset != scene.run.preset.name:
-        return None
-    step = place.step
-    if step.train and not scene.at_end:
-        guess = _("You predicted: {answer}", answer=said(step.answers[place.guess - 1].text))
-        prompt = not scene.playing and tag("b", _("Now press Train."))
-        sentences = say(said(step.question), " ", guess, " ", prompt)
-        return _strip(sentences, tag("button", _("Leave the lesson"), data_ask="leave"))
-    onward = _("Finish the lesson") if place.is_last else _("Next question")
-    revealed = guarded(lambda scene: _reveal(scene, place), scene)
-    return _strip(revealed, tag("button", onward, data_ask="next", cls="chosen"))
+def lesson_strip(viewer: Viewer) -> bool:
+    """Returns whether the run may be shown: it would give away a question that is still open."""
+    options = session().options
+    if "lesson" in st.query_params:  # as after the browser's Back
+        options["lesson"] = st.query_params["lesson"]
+    try:
+        if place := find_place(options.get("lesson", "")):
+            options["lesson"] = str(place)
+            with st.container():
+                add_style()
+                return _lesson(place, viewer)
+    except GatelabError as error:
+        st.error(no_markdown(error))
+    return True
 
 
-def facts_of(scene: Scene, step: Step) -> Facts:
-    """Of the learner's run, but as the step asks about it, wherever they have clicked since."""
-    asked = replace(scene, view=step.opens(scene.settings.language).view)
-    return Facts(asked if step.train else replace(asked, place=0, at_end=False))
-
-
-def _reveal(scene: Scene, place: Place) -> Html:
-    step, facts = place.step, facts_of(scene, place.step)
-    right = next((k for k, answer in enumerate(step.answers, 1) if answer.holds(facts)), None)
-    if right is None:
-        outcome = _("None of the answers fits your run.")
-    elif right == place.guess:
-        outcome = "✓ " + _("As you predicted: {answer}", answer=said(step.answers[right - 1].text))
+def _lesson(place: Place, viewer: Viewer) -> bool:
+    led = teacher().open_class()
+    if led and led.round and str(led.round.place) == str(place):
+        if led.round.stage < Stage.RUN:
+            ask_the_class(led, led.round)
+            return False
+        with _strip():
+            _for_the_class(led.round, viewer)
+    elif entry := notebook().entry(place):
+        with _strip():
+            if entry.result:
+                write(views.outcome(place, entry.guess, entry.result))
+                _onward(place)
+            else:
+                guess = views.prediction(place, entry.guess)
+                _await_result(place, viewer, guess, partial(notebook().record, place))
+    elif ask_alone(place):
+        st.rerun()
     else:
-        outcome = _("Your run says otherwise: {answer}", answer=said(step.answers[right - 1].text))
-    unusual = _("With the lesson's own settings it comes out differently.")
-    why = said(step.why) if right == step.expected else unusual
-    return say(tag("b", outcome), " ", said(step.measured).format_map(facts), " ", why)
+        _leave_button()
+        return False
+    return True
 
 
-def _strip(sentences: Html, button: Html) -> Html:
-    return tag("div", bar(sentences, button), cls="strip lesson")
+def _for_the_class(asked: Round, viewer: Viewer) -> None:
+    place, result = asked.place, asked.result
+    if not result:
+        _await_result(place, viewer, "", partial(teacher().record, asked))
+    elif asked.stage == Stage.RUN:
+        write(tag("p", said(place.step.question)), views.tally(place, asked.tally))
+        if st.button(_("Show who was right"), type="primary"):
+            teacher().advance(asked, Stage.REVEALED)
+            st.rerun()
+    else:
+        right = asked.tally[result.right - 1] if result.right else 0
+        score = _("{right:,} of {count:,} were right.", right=right, count=sum(asked.tally))
+        sentences = tag("p", tag("b", score), " ", views.reasons(place.step, result))
+        write(sentences, views.tally(place, asked.tally, result.right))
+        _onward(place)
+
+
+def _await_result(place: Place, viewer: Viewer, guess: str, keep: Callable[[Result], None]) -> None:
+    step, question = place.step, f"{said(place.step.question)} {guess} "
+    if viewer.page != page_of(viewer.choice.preset) or not is_asked_about(viewer.choice, step):
+        write(tag("p", question, tag("b", _("The question is about other settings than these."))))
+        if st.button(_("Use the question's settings"), type="primary"):
+            open_run(place)
+    elif step.train and not viewer.at_end:
+        write(tag("p", question, tag("b", _("Press Train, and let the run finish."))))
+        watcher = st.components.v2.component("run-watcher", js=static("run-watcher.js"))
+        watcher(key="run-watcher", on_ended_change=lambda: None)
+    else:
+        try:
+            keep(measure(REGISTRY.scene(viewer), step))
+            st.rerun()
+        except GatelabError as error:  # a teacher's own lesson may ask what its run cannot tell
+            write(tag("p", str(error)))
+            _onward(place)
+    _leave_button()
+
+
+def _strip() -> st.delta_generator.DeltaGenerator:
+    return st.container(key="lesson", horizontal=True, vertical_alignment="center")
+
+
+def _onward(place: Place) -> None:
+    if st.button(_("Finish the lesson") if place.is_last else _("Next question"), type="primary"):
+        open_question(place.following())
+
+
+def _leave_button() -> None:
+    def leave() -> None:
+        session().options.pop("lesson", None)
+        st.query_params.pop("lesson", None)
+
+    st.button(_("Leave the lesson"), type="tertiary", on_click=leave)

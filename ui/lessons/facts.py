@@ -10,10 +10,11 @@ from gatelab.engine.cells import CELLS
 from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _, listing
+from gatelab.engine.recurrent.gradients import LayerGradients, backpropagate
 from gatelab.engine.word2vec.vectors import Match
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import page_of
-from gatelab.ui.panels.belt import label_name
+from gatelab.ui.panels.answer import label_name
 from gatelab.ui.panels.contestants import Contestant, contestants
 from gatelab.ui.panels.gradients import reaches
 from gatelab.ui.panels.inspection import Inspection, try_input, typed_input
@@ -62,6 +63,31 @@ def _answer(scene: Scene) -> str:
     if isinstance(output, dict):
         return label_name(scene, int(_last_answer(scene).argmax()))
     return output if isinstance(output, str) else f"{output:.4g}"
+
+
+# The backward pass on that input, with the loss at its last timestep
+
+
+def _gradients(scene: Scene) -> LayerGradients:
+    inspection = _inspection(scene)
+    network = scene.learner.network_at(scene.snapshot, np.float64)
+    target = scene.choice("target", range(len(scene.task.labels)), inspection.truth)
+    first = backpropagate(scene.task, network, inspection.reading.x, target, inspection.forces)
+    return first.layers[inspection.place]
+
+
+def _gradient_reach(scene: Scene) -> float:
+    sizes = np.linalg.norm(_gradients(scene).on_belt, axis=1)
+    return sizes[_inspection(scene).step - 1] / sizes[-1]
+
+
+def _share(timestep: int, scene: Scene) -> float:
+    """Of the gradient for the bias that the Backward view opens on."""
+    gradients = _gradients(scene)
+    about = gradients.values.cell.about
+    shares = gradients.shares(f"b_{about.with_role('candidate') or about.sums[0]}")
+    sizes = abs(shares[:, _inspection(scene).unit - 1])
+    return sizes[timestep] / sizes.sum()
 
 
 # A race
@@ -114,6 +140,9 @@ NUMBERS: dict[str, Fact] = {
     "probability1": lambda scene: _last_answer(scene)[0],
     "probability2": lambda scene: _last_answer(scene)[1],
     "shown": lambda scene: abs(_here(HIDDEN, scene) / _here(scene.network.cell.about.belt, scene)),
+    "gradient_reach": _gradient_reach,
+    "first_share": partial(_share, 0),
+    "last_share": partial(_share, -1),
     **{symbol: partial(_here, symbol) for symbol in SYMBOLS},
     **{f"{symbol}_elsewhere": partial(_elsewhere, symbol) for symbol in SYMBOLS},
     **{f"{symbol}_lowest": partial(_over_units, np.min, symbol) for symbol in SYMBOLS},
@@ -155,5 +184,5 @@ class Facts(dict[str, Any]):
             return scene.remember((name, where), lambda: kind(FACTS[name](scene)))
         except (AttributeError, AssertionError, LookupError, TypeError, ValueError):
             raise GatelabError(
-                _("This run has no “{name}” to measure. Use the lesson's settings.", name=name)
+                _("The lesson asks for “{name}”, which this run does not have.", name=name)
             ) from None

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -97,44 +97,59 @@ class Lesson(Strict):
     steps: list[Step] = Field(min_length=1)
 
 
-class Place(NamedTuple):
-    """Where a learner is. Links hold it as NAME.STEP, or NAME.STEP.GUESS after the prediction."""
+class Place(Strict):
+    """One question of a lesson. Links hold it as NAME.NUMBER."""
 
     name: str
-    lesson: Lesson
+    title: Text
     number: int
-    guess: int | None = None
-
-    @property
-    def step(self) -> Step:
-        return self.lesson.steps[self.number - 1]
+    count: int
+    step: Step
 
     @property
     def is_last(self) -> bool:
-        return self.number == len(self.lesson.steps)
+        return self.number == self.count
+
+    def answer(self, number: int) -> str:
+        return said(self.step.answers[number - 1].text)
+
+    def following(self) -> "Place | None":
+        return find_place(f"{self.name}.{self.number + 1}")
 
     def __str__(self) -> str:
-        return f"{self.name}.{self.number}" + f".{self.guess}" * bool(self.guess)
+        return f"{self.name}.{self.number}"
 
 
 def lesson_files() -> dict[str, Path]:
     """The shipped lessons, then those in the folder that GATELAB_LESSONS names."""
     folders = [SHIPPED, *map(Path, filter(None, [os.environ.get("GATELAB_LESSONS")]))]
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+    listed = (sorted(folder.glob("*.toml"), key=_by_number) for folder in folders)
+    return {path.stem: path for paths in listed for path in paths}
 
 
 def read_lesson(path: Path) -> Lesson:
     return _parse(Source.read(path))
 
 
+def places_of(name: str) -> list[Place]:
+    if not (path := lesson_files().get(name)):
+        return []
+    lesson = read_lesson(path)
+    count, steps = len(lesson.steps), enumerate(lesson.steps, 1)
+    return [Place(name=name, title=lesson.title, number=k, count=count, step=s) for k, s in steps]
+
+
 def find_place(text: str) -> Place | None:
-    found = re.fullmatch(r"(.+?)\.(\d{1,3})(?:\.(\d{1,3}))?", text)
-    if not found or not (path := lesson_files().get(found[1])):
-        return None
-    lesson, number, guess = read_lesson(path), int(found[2]), int(found[3] or 0)
-    if not 1 <= number <= len(lesson.steps) or guess > len(lesson.steps[number - 1].answers):
-        return None
-    return Place(found[1], lesson, number, guess or None)
+    """Older links end in the prediction of whoever shared them, which is ignored."""
+    for pattern in (r"(.+)\.(\d{1,3})", r"(.+)\.(\d{1,3})\.\d{1,3}"):
+        if (found := re.fullmatch(pattern, text)) and (places := places_of(found[1])):
+            return next((place for place in places if place.number == int(found[2])), None)
+    return None
+
+
+def _by_number(path: Path) -> str:
+    """So that lesson 10 comes after lesson 9."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.name)
 
 
 def _check_sentence(text: str) -> None:

@@ -2,37 +2,68 @@
 
 import streamlit as st
 
-from gatelab.ui.lessons.files import Place, find_place
+from gatelab.engine.messages import _
+from gatelab.ui.lessons import views
+from gatelab.ui.lessons.classes import Teacher
+from gatelab.ui.lessons.files import Place
+from gatelab.ui.lessons.notebook import Notebook
+from gatelab.ui.live.assets import static
+from gatelab.ui.live.html import tag
 from gatelab.ui.navigation import page_file, page_of
-from gatelab.ui.session import PageState, session
+from gatelab.ui.session import PageState, no_markdown, session
 
 
-def open_step(place: Place) -> None:
-    """The learner has predicted. A run with the same settings is kept, trained as it is."""
+def notebook() -> Notebook:
+    return Notebook(session().name)
+
+
+def teacher() -> Teacher:
+    return Teacher(session().name)
+
+
+def add_style() -> None:
+    st.html(f"<style>{static('lesson.css', 'lesson-page.css')}</style>")
+
+
+def write(*content: object) -> None:
+    st.html(tag("div", *content, cls="lesson-text"))
+
+
+def ask_alone(place: Place) -> bool:
+    """Explains and asks. True once the learner has clicked an answer."""
+    with st.container(horizontal_alignment="center"), st.container(width=800, key="question"):
+        write(views.introduction(place), views.question(place))
+        if entry := notebook().entry(place):
+            write(views.prediction(place, entry.guess))
+            return st.button(_("Go to the run"), type="primary")
+        for guess, _answer in enumerate(place.step.answers, 1):
+            if st.button(no_markdown(place.answer(guess)), key=f"answer{guess}", width="stretch"):
+                notebook().predict(place, guess)
+                return True
+        st.caption(_("Predict first. The real page then opens, and your own run gives the answer."))
+    return False
+
+
+def open_run(place: Place, from_start: bool = False) -> None:
+    """The question's page. A run with the same settings is kept, trained as it is."""
     choice, view, _options = place.step.opens()
     page = page_of(choice.preset)
     state = session().pages.setdefault(page, PageState(choice))
     state.choice = choice
-    state.actions.append({"view": view} if place.step.train else {"view": view, "place": 0})
-    session().options["lesson"] = str(place)
-    st.switch_page(page_file(page))
+    rewind = {"place": 0} if from_start or not place.step.train else {}
+    state.actions.append({"view": view, **rewind})
+    _go_to(page, place)
 
 
-def finished() -> set[str]:
-    """The names of the lessons that were taken to their end. The address keeps them."""
-    return set(filter(None, session().options.get("done", "").split(",")))
+def open_question(place: Place | None) -> None:
+    """Or the list of lessons. Where this browser leads a class, the phones follow."""
+    if place:
+        teacher().ask(place)
+    _go_to("lessons", place)
 
 
-def follow(asked: str | None) -> None:
-    """Obey a button of the lesson's strip."""
-    if asked not in ("next", "leave"):
-        return
+def _go_to(page: str, place: Place | None) -> None:
     options = session().options
-    place = find_place(options.pop("lesson", ""))
-    if asked == "leave":
-        st.rerun()
-    if place and place.is_last:
-        options["done"] = ",".join(sorted({*finished(), place.name}))
-    elif place:
-        options["lesson"] = str(Place(place.name, place.lesson, place.number + 1))
-    st.switch_page(page_file("lessons"))
+    options.pop("lesson", None)
+    options |= {"lesson": str(place)} if place else {}
+    st.switch_page(page_file(page), query_params=options)

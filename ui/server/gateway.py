@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import logging
 import os
 import secrets
 import socket
@@ -44,6 +45,7 @@ class Gateway:
         name = scope.get("path", "").partition("/_gatelab/")[2].partition("/")[0]
         _send_at_once(receive)
         if scope["type"] == "websocket" and _is_foreign(HTTPConnection(scope)):
+            _explain_refusal(HTTPConnection(scope))
             # Streamlit would look up this machine's public address before it refused.
             await send({"type": "websocket.close", "code": 1008})
         elif scope["type"] != "http":
@@ -97,6 +99,15 @@ def _send_at_once(receive: Receive) -> None:
 def _is_foreign(connection: HTTPConnection) -> bool:
     origin = connection.headers.get("origin")
     return origin is not None and urlsplit(origin).netloc != connection.headers.get("host")
+
+
+def _explain_refusal(connection: HTTPConnection) -> None:
+    logging.getLogger(__name__).warning(
+        "A page at %.100r was refused, since it reached the app as %.100r. If a proxy stands "
+        "between them, have it pass the browser's host and port on, in Host or X-Forwarded-Host.",
+        connection.headers.get("origin"),
+        connection.headers.get("host"),
+    )
 
 
 def _with_cookie(connection: HTTPConnection, send: Send) -> Send:

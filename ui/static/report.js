@@ -1,4 +1,4 @@
-// A report has no server: it draws the figures that it carries.
+// A report has no server: it draws the figures that it carries, and its controls become text.
 
 function showAll(figures, saveLabel) {
   const draw = () => {
@@ -7,6 +7,16 @@ function showAll(figures, saveLabel) {
       drawChart(plot, figures[box.dataset.chart], saveLabel);
     }
   };
+  document.querySelectorAll("button, input, select, textarea").forEach(freeze);
   draw();
   window.onresize = draw;
+}
+
+function freeze(control) {
+  const isAction = control.matches("button:not(td button, .chosen), [type=range]:has(+ output)");
+  if (isAction) return control.remove();
+  const text = document.createElement("span");
+  text.className = "frozen";
+  text.textContent = control.matches("button") ? control.textContent : (control.selectedOptions?.[0]?.text ?? control.value);
+  control.replaceWith(text);
 }
