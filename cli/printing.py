@@ -32,6 +32,8 @@ def train_with_progress(run: Run) -> None:
 
 
 def describe(run: Run) -> str:
+    tested = run.history[-1].comparisons if run.ended else ()  # on the very rows of the score
+    baseline = tested[0].baseline if tested else run.task.baseline
     figures = _(
         "{steps:,} updates in {seconds:.2f} s. "
         "Loss {loss:.4g}; {name} {score} (baseline {baseline}).",
@@ -40,7 +42,7 @@ def describe(run: Run) -> str:
         loss=run.history[-1].loss,
         name=_(run.task.score_name),
         score=format_score(run.task, run.score),
-        baseline=format_score(run.task, run.task.baseline),
+        baseline=format_score(run.task, baseline),
     )
     if run.status != "finished":
         return figures

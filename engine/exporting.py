@@ -1,6 +1,7 @@
 """A run's weights in other tools' formats."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import safetensors.numpy
@@ -13,14 +14,14 @@ from .word2vec.export import projector_files, word2vec_text
 FORMATS = ("pytorch", "word2vec", "projector")
 
 
-def exported(run: Run, form: str) -> dict[str, bytes]:
-    """File names and their contents."""
+def exported(run: Run, form: str) -> dict[str, Iterable[bytes]]:
+    """File names and their contents, in pieces."""
     if form == "pytorch":
-        return {"weights.safetensors": _for_pytorch(run)}
+        return {"weights.safetensors": [_for_pytorch(run)]}
     if form == "word2vec":
-        return {"vectors.txt": b"".join(word2vec_text(run.vectors))}
+        return {"vectors.txt": word2vec_text(run.vectors)}
     if form == "projector":
-        return {name: b"".join(file) for name, file in projector_files(run.vectors).items()}
+        return projector_files(run.vectors)
     raise GatelabError(
         _(
             "There is no format “{name}”. The formats are: {names}.",

@@ -1,7 +1,7 @@
 """Word vectors in the formats that other tools read, a piece at a time: they can be gigabytes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .vectors import Vectors
 
@@ -13,7 +13,7 @@ def word2vec_text(vectors: Vectors) -> Iterator[bytes]:
         yield f"{word} {row}\n".encode()
 
 
-def projector_files(vectors: Vectors) -> dict[str, Iterator[bytes]]:
+def projector_files(vectors: Vectors) -> dict[str, Iterable[bytes]]:
     """The Embedding Projector's two files. Metadata of one column must have no header."""
     files = {"vectors.tsv": _rows(vectors, "\t"), "metadata.tsv": _labels(vectors.words)}
     return {name: (f"{line}\n".encode() for line in lines) for name, lines in files.items()}

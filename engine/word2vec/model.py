@@ -47,10 +47,8 @@ class Word2Vec(Learner):
         passage = np.clip(len(corpus.text) / 40, 64, 8000)  # enough steps to watch
         self.steps_an_epoch = corpus.steps_an_epoch or ceil(len(corpus.text) / passage)
         self.steps = self.steps_an_epoch * chosen.epochs
-        self.working_bytes = 10**7 + 40 * len(corpus.held_out) * (
-            4 * settings.window + settings.negatives
-        )
-        self.prepare()
+        exam_width = 4 * settings.window + settings.negatives
+        self.working_bytes = 10**7 + 40 * len(corpus.held_out) * exam_width
 
     @property
     def matrices(self) -> Array:

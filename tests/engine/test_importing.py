@@ -147,7 +147,7 @@ def test_gatelabs_own_export_comes_back_in(preset):
 
 
 def exported_bytes(run):
-    (content,) = exported(run, "pytorch").values()
+    (content,) = exported(run, "pytorch")["weights.safetensors"]
     return content if isinstance(content, bytes) else b"".join(content)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from gatelab import engine
-from gatelab.ui.charts.word_labels import LETTER, LINE, _pixel_size, word_labels
+from gatelab.ui.charts.word_labels import HEIGHT, LETTER, LINE, _pixel_size, word_labels
 from gatelab.ui.recipes import read_run
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.storage import Stored
@@ -36,7 +36,7 @@ def test_every_tab_draws_at_the_start_and_at_the_end(settings):
     for place, picture in (0, "sides"), (viewer.last, "3d"), (viewer.last, "tsne"):
         viewer.go_to(place)
         frame = Frame(viewer, every_tab=True, picture=picture)
-        assert {"map", "update", "sampler", f"explore-{picture}", "analogy"} <= set(frame.figures)
+        assert {f"map-{picture}", "update", "sampler", "analogy"} <= set(frame.figures)
 
 
 def test_two_dimensions_are_plotted_as_they_are(toy):
@@ -67,10 +67,36 @@ def test_one_update_shows_the_runs_own_dot_product(toy):
     centre, true = run.task.text[:2]
     score = run.vectors.inputs[centre] @ run.vectors.outputs[true]
     text = Frame(toy, tab="update", pair=0).text
-    assert f"{run.task.words[true]}true: pull{score:+.2f} →" in text
+    assert re.search(rf"{run.task.words[true]}true[\w:, ]+{re.escape(f'{score:+.2f}')} →", text)
     assert f"A full softmax would take {len(run.task.words)}," in text
     before, after = re.search(r"Total([\d.]+) → ([\d.]+)", text).groups()
     assert float(after) < float(before)
+
+
+def test_a_pair_is_called_pulled_only_if_it_moves_together(toy):
+    def true_pair(**view):
+        text = Frame(toy, tab="update", **view).text
+        role, before, after = re.search(
+            r"true([\w:, ]+)([+-]\d+\.\d\d) → ([+-]\d+\.\d\d)", text
+        ).groups()
+        assert role == ": pull" or "a strong one can outweigh" in text
+        return role, float(after) - float(before)
+
+    role, change = true_pair()
+    assert role == ": pull" and change > 0
+    found = [true_pair(pair=pair) for pair in range(25)]
+    assert all(change >= 0 if role == ": pull" else change <= 0 for role, change in found)
+    assert len({role for role, _change in found}) == 2
+
+
+def test_two_dimensions_with_several_negatives_get_the_cause(toy):
+    crowded = viewer_for("word2vec-toy", dim=2, negatives=5, epochs=1)
+    assert "Use one negative, or more dimensions" in Frame(crowded).text
+    assert "Use one negative" not in Frame(toy).text
+
+
+def test_a_link_to_the_explore_tab_opens_its_picture_on_the_map(toy):
+    assert "map-sides" in Frame(toy, tab="explore", picture="sides").figures
 
 
 def test_the_slider_changes_the_draws(toy):
@@ -93,7 +119,7 @@ def test_rare_words_are_found_at_the_end_and_missed_openly_before(austen):
 def test_labels_never_overlap():
     cloud = np.random.default_rng(0).normal(size=(2000, 2))
     words = [f"word{k}" for k in range(2000)]
-    named, pixel = word_labels(cloud, words, {})[1], _pixel_size(cloud, 430)
+    named, pixel = word_labels(cloud, words, {})[1], _pixel_size(cloud, HEIGHT)
     boxes = []
     for x, y, text, side in zip(*(named[key] for key in ("x", "y", "text", "textposition"))):
         left = x / pixel - len(text) * LETTER * side.endswith("left")
@@ -112,6 +138,11 @@ def test_every_tab_draws_for_a_tiny_text(toy, text, model):
         jobs=[Job(read_run(engine.Source("run", run.to_bytes()), Stored(), Stored(), Stored()))],
     )
     viewer.go_to(viewer.last)
-    for picture in "pca", "3d", "tsne", "sides":
+    for picture, name in (
+        ("pca", "map"),
+        ("3d", "map-3d"),
+        ("tsne", "map-tsne"),
+        ("sides", "map-sides"),
+    ):
         frame = Frame(viewer, every_tab=True, picture=picture)
-        assert {"map", "update", "sampler", "axes", f"explore-{picture}"} <= set(frame.figures)
+        assert {name, "update", "sampler", "axes"} <= set(frame.figures)

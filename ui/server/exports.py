@@ -19,12 +19,12 @@ def export(form: str, viewer: Viewer) -> Iterator[bytes]:
     """One file as it is, and several as a zip archive."""
     files = exported(viewer.jobs[0].run, form)
     if len(files) == 1:
-        yield files.popitem()[1]
+        yield from files.popitem()[1]
         return
     with TemporaryFile() as packed:
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, content in files.items():
                 with archive.open(name, "w", force_zip64=True) as file:
-                    file.write(content)
+                    file.writelines(content)
         packed.seek(0)
         yield from iter(partial(packed.read, PIECE_BYTES), b"")
