@@ -112,7 +112,9 @@ def inspect(
     ] = None,
     unit: Annotated[int | None, typer.Option(help=_("Force only this unit, and show it."))] = None,
     layer: Annotated[int | None, typer.Option(help=_("Force only this layer."))] = None,
-    temperature: Annotated[float, typer.Option(help=_("Above 0, text is drawn by lot."))] = 0.0,
+    temperature: Annotated[
+        float, typer.Option(help=_("Above 0, each symbol is picked at random."))
+    ] = 0.0,
     as_json: AsJson = False,
 ) -> None:
     forces = [parse_force(text, unit, layer) for text in force or []]

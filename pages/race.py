@@ -20,11 +20,12 @@ OWN = ("cell", "forget_bias", "hidden", "layers", "lr", "optimizer", "batch", "s
 
 def board(scene: Scene) -> Html:
     views = {
+        "race": (_("The race"), standings),
         "vanishing": (_("Vanishing gradients"), vanishing),
         "exploding": (_("Exploding gradients and clipping"), exploding),
         "distance": (_("Score against distance"), by_distance),
     }
-    return join(heading(scene, QUESTION), standings(scene), tabs(scene, views))
+    return join(heading(scene, QUESTION), tabs(scene, views))
 
 
 def distance_slider() -> None:
@@ -48,7 +49,7 @@ def contestant_settings(group: str, cell: str) -> None:
 
 
 sidebar = Sidebar("race")
-if sidebar.session.shows("length"):
+if sidebar.session.shows("length", _("Distance")):
     distance_slider()
 sidebar.settings("forget_bias")
 for group, cell in LINE_UP.items():

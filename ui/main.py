@@ -17,8 +17,8 @@ st.set_page_config("gatelab", "🧠", "wide", initial_sidebar_state=250)
 if has_lost_its_session(session().key):
     st.stop()  # the page is about to reload, and Streamlit's copy of its address is out of date
 st.logo(str(STATIC / "logo.svg"))
-large_type = "html { font-size: 19px !important; }" * ("projector" in session().options)
-st.html(f"<style>{static('app.css')}{large_type}</style>")
+styles = ["app.css", "projector.css"] if "projector" in session().options else ["app.css"]
+st.html(f"<style>{static(*styles)}</style>")
 
 st.session_state.language = session().language
 reader_language.set(session().language)

@@ -8,6 +8,7 @@ from gatelab.ui.link import as_text
 from gatelab.ui.live.assets import PLOTLY_JS, chart_script, panel_style, static
 from gatelab.ui.live.drawing import BOARD, draw
 from gatelab.ui.live.html import Html, join, say, table, tag
+from gatelab.ui.live.labels import chart_labels
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.contestants import contestants
 from gatelab.ui.reproduce import command_line
@@ -40,8 +41,8 @@ def _run(viewer: Viewer) -> Html:
     board = Html(json.loads(parts.pop(BOARD).json))
     figures = ",".join(f"{json.dumps(name)}:{part.json.decode()}" for name, part in parts.items())
     figures = figures.replace("<", "\\u003c")  # so that no text can end the script
-    save_label = json.dumps(_("Save as a picture"))
-    script = f"{chart_script()}\n{static('report.js')}\nshowAll({{{figures}}}, {save_label});"
+    labels = json.dumps(chart_labels())
+    script = f"{chart_script()}\n{static('report.js')}\nshowAll({{{figures}}}, {labels});"
     done, planned = scene.history[-1].step, scene.run.steps
     return join(
         tag("h2", _("The run: {title}", title=_(scene.run.preset.title))),

@@ -33,7 +33,10 @@ class PageState:
         return REGISTRY.viewers.get(self.token)
 
     def change(self, changes: dict[str, Any]) -> None:
-        self.choice = replace(self.choice, changes=self.choice.changes | changes)
+        """A setting for all, such as "lr", takes the place of a contestant's own "2.lr"."""
+        old = self.choice.changes
+        kept = {key: old[key] for key in old if key.partition(".")[2] not in changes}
+        self.choice = replace(self.choice, changes=kept | changes)
 
 
 @dataclass

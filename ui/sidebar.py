@@ -9,6 +9,7 @@ import streamlit as st
 
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.presets import PRESETS, Preset
+from gatelab.engine.settings import SettingError
 from gatelab.ui import sharing, uploads
 from gatelab.ui.choice import Choice
 from gatelab.ui.lessons.banner import lesson_strip, with_lesson
@@ -95,7 +96,7 @@ class Sidebar:
         try:
             self._open_viewer(board, plan)
         except GatelabError as error:
-            self.complain(error)
+            self.complain(error.by_title if isinstance(error, SettingError) else error)
             if in_hand := self.state.viewer:
                 undo = partial(setattr, self.state, "choice", in_hand.choice)
                 self.messages.button(_("Undo, and go on with the run in hand"), on_click=undo)

@@ -155,7 +155,7 @@ def checked_input(task: SequenceTask, given: str | Array) -> Array:
     if len(x) > (most := 1 if task.shape == "generate" else MAX_INPUT_STEPS):
         raise GatelabError(
             _(
-                "The input has {count:,} steps, and the limit is {limit:,}.",
+                "The input has {count:,} timesteps, and the limit is {limit:,}.",
                 count=len(x),
                 limit=most,
             )
@@ -196,7 +196,7 @@ def check_forces(forces: Sequence[Force], network: Network, steps: int) -> None:
                 _("{gate} can only be forced to a value from {low} to 1.", gate=force.gate, low=low)
             )
         for number, most, message in (
-            (force.step, steps, N_("There is no step {number}: they run from 1 to {most}.")),
+            (force.step, steps, N_("There is no timestep {number}: they run from 1 to {most}.")),
             (
                 force.unit,
                 settings.hidden,

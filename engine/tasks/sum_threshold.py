@@ -18,7 +18,7 @@ LABELS = (N_("above"), N_("below"))
 class SumThreshold(SequenceTask):
     data_settings = ("samples", "length", "features", "threshold")
     has_symbols = False
-    signal_name = N_("the centred running sum")
+    signal_name = N_("the total so far, minus its average")
 
     @classmethod
     def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:

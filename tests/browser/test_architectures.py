@@ -29,3 +29,17 @@ def test_the_tune_is_played_as_it_is_drawn(new_tab):
     )
     tab.button("Play the tune").click()
     assert [round(tone) for tone in tab.page.evaluate("heard")[:5]] == [262, 262, 392, 392, 440]
+
+
+def test_dragging_draws_a_stroke_and_the_keyboard_draws_too(new_tab):
+    tab = new_tab("architectures?preset=digit-caption&view.blank=True")
+    tab.button("row 8, column 4").scroll_into_view_if_needed()
+    tab.button("row 1, column 4").hover()
+    tab.page.mouse.down()
+    tab.button("row 8, column 4").hover()
+    tab.page.mouse.up()
+    tab.settle().button("row 1, column 1").focus()
+    tab.page.keyboard.press("ArrowDown")
+    tab.page.keyboard.press("Space")
+    tab.page.wait_for_url("**view.flips=1090101010101010**")
+    assert tab.settle().page.locator(".pad [aria-pressed=true]").count() == 9

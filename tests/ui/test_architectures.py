@@ -44,7 +44,12 @@ def test_every_tab_draws(preset, cell):
 @pytest.mark.parametrize("layers", [1, 3])
 def test_the_wiring_has_a_box_for_every_cell_and_counts_every_weight(preset, layers):
     both = engine.PRESETS[preset].task.shape != "generate" and layers > 1
-    run = engine.start(preset, layers=layers, bidirectional=both, embedding_size=5 * (layers > 1))
+    sizes = (
+        {"embedding_size": 5 * (layers > 1)}
+        if engine.PRESETS[preset].uses("embedding_size")
+        else {}
+    )
+    run = engine.start(preset, layers=layers, bidirectional=both, **sizes)
     shape = run.task.shape
     inputs = ["a"] if shape == "generate" else ["a", "b", "c"]
     outputs = {"last": ["x"], "every": ["x"] * 3}.get(shape, ["x"] * 5)
@@ -136,7 +141,7 @@ def test_reverse_is_scored_at_every_length():
 def test_a_long_input_is_abridged_and_a_bad_one_is_named():
     viewer = viewer_for("word-sense", **SMALL)
     frame = Frame(viewer, input="the " * 900 + "spring flows")
-    assert len(answers(frame.figures["wiring"])) == MOST_STEPS
+    assert 5 < len(answers(frame.figures["wiring"])) <= MOST_STEPS
     assert "…" in texts(frame.figures["wiring"]) and "Only the first" in frame.text
     frame = Frame(viewer, input="the <b>old")
     assert "never seen “<b>old”" in frame.text and "<b>old" not in frame.html
@@ -151,3 +156,26 @@ def test_direction_is_not_blamed_where_both_ways_fails_too():
 @pytest.mark.parametrize("layers", [2, 3])
 def test_a_deeper_network_learns_word_sense_both_ways(layers):
     assert engine.train("word-sense", layers=layers).score >= 0.99
+
+
+@pytest.mark.parametrize(
+    ("preset", "taught", "untaught", "hint"),
+    [
+        ("numbers", "a thousand five hundred", "fifteen hundred", "“one thousand five hundred”"),
+        ("dates", "March 3rd, 1987", "3/3/1987", "“3 Mar 1987”"),
+        ("dates", "1 may 2099", "1 may 1789", "from 1900 to 2099"),
+        ("reverse", "123", "1234567890123", "from 3 to 12 digits"),
+    ],
+)
+def test_a_form_that_was_never_taught_is_named(preset, taught, untaught, hint):
+    viewer = viewer_for(preset, trained=False, samples=500)
+    assert hint in Frame(viewer, input=untaught).text
+    assert "never taught" not in Frame(viewer, input=taught).text
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings"), [("numbers", {}), ("dates", {}), ("dates", {"language": "ko"})]
+)
+def test_every_row_that_is_trained_on_counts_as_taught(preset, settings):
+    task = engine.start(preset, samples=2000, **settings).task
+    assert not any(task.warning(task.train.x[row]) for row in range(len(task.train)))

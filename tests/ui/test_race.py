@@ -4,12 +4,12 @@ import pytest
 from gatelab import engine
 from gatelab.engine.recurrent.reach import gradient_by_distance
 from gatelab.ui.choice import Choice
-from gatelab.ui.panels.contestants import plan
+from gatelab.ui.panels.contestants import contestants, plan
+from gatelab.ui.panels.race import verdict
 from support.boards import Frame, open_page, viewer_for
 
 BRIEF = {"length": 5, "samples": 300, "steps": 12, "hidden": 3}
 EASY = {"length": 5, "samples": 300, "steps": 60, "hidden": 8, "lr": 0.05, "forget_bias": 1}
-STUCK = 1e-9  # a learning rate
 
 
 def line(frame, chart, name):
@@ -38,13 +38,13 @@ def test_the_chart_and_the_table_show_the_median_of_the_real_runs(brief):
     assert f"GRU{median:.1%}" in frame.text and f"0/5{runs[0].learner.parameters}" in frame.text
     assert "nobody succeeded" in frame.text
     sizes = np.median([gradient_by_distance(run.learner) for run in runs], axis=0)
-    assert line(frame, "reach", "GRU")["y"] == pytest.approx(sizes)
+    assert line(Frame(brief, tab="vanishing"), "reach-now", "GRU")["y"] == pytest.approx(sizes)
     by_distance = line(Frame(brief, tab="distance"), "distance", "GRU")
     further = engine.train("adding", **BRIEF | {"length": 10}, cell="gru", seed=3)
     assert (by_distance["x"], by_distance["y"]) == ([5, 10], [median, further.score])
 
 
-def test_it_opens_at_step_0_beside_the_forget_biases():
+def test_the_untrained_gradients_stand_beside_the_forget_biases():
     frame = Frame(viewer_for("first-symbol", trained=False, samples=100), every_tab=True)
     far = [line(frame, "biases", f"bias {bias}")["y"][39] for bias in (0, 1, "chrono", 3)]
     assert far == sorted(far) and far[2] == line(frame, "reach", "LSTM")["y"][39]
@@ -52,24 +52,64 @@ def test_it_opens_at_step_0_beside_the_forget_biases():
     assert line(frame, "distance", "LSTM")["x"] == []
 
 
+def test_the_gradient_is_seen_to_vanish_after_the_default_race_too():
+    viewer = viewer_for("adding", trained=False)
+    for job in viewer.jobs[:5]:  # the plain RNN's
+        job.run.advance()
+    viewer.go_to(viewer.last)
+    frame = Frame(viewer, tab="vanishing")
+    assert line(frame, "reach", "RNN")["y"][-1] < 1e-3 < line(frame, "reach-now", "RNN")["y"][-1]
+    assert "all but vanished for RNN" in frame.text and "opened a way back for RNN" in frame.text
+    assert "chrono" not in frame.text
+
+
+@pytest.fixture(scope="module")
+def easy():
+    return viewer_for("first-symbol", **EASY)
+
+
 @pytest.mark.parametrize(
-    ("changes", "said", "unsaid"),
+    ("losers", "said", "unsaid"),
     [
-        ({}, ["everyone succeeded"], "won"),
-        ({"2.lr": STUCK, "3.lr": STUCK}, ["plain RNN won", "LSTM can fail"], "fell behind"),
-        ({"2.lr": STUCK}, ["did as well"], "LSTM can fail"),
-        ({"1.lr": 1e9}, ["fell behind", "RNN lr=1000000000 diverged in 5 of 5"], "won"),
+        ((), ["everyone succeeded"], "won"),
+        (("GRU", "LSTM"), ["plain RNN won", "LSTM can fail"], "fell behind"),
+        (("GRU",), ["did as well"], "LSTM can fail"),
+        (("RNN",), ["fell behind"], "won"),
     ],
 )
-def test_the_caption_follows_the_results(changes, said, unsaid):
-    text = Frame(viewer_for("first-symbol", **EASY, **changes), every_tab=True).text
+def test_the_verdict_follows_the_results(easy, losers, said, unsaid):
+    field = [
+        c._replace(records=[seed[:1] for seed in c.records]) if c.name in losers else c
+        for c in contestants(easy.scene())
+    ]
+    text = " ".join(verdict(field, ended=True))
     assert all(words in text for words in said) and unsaid not in text
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"1.steps": 1}, "does not tell which cell is best: Updates."),
+        ({"1.lr": 1e9}, "RNN, Learning rate 1e+09 diverged in 5 of 5"),
+    ],
+)
+def test_a_cell_is_not_blamed_for_its_settings(changes, said):
+    text = Frame(viewer_for("first-symbol", **EASY, **changes)).text
+    assert said in text and "fell behind" not in text
+
+
+def test_a_setting_for_all_three_reaches_a_contestant_that_was_edited():
+    app = open_page("race", preset="adding", **BRIEF)
+    app.number_input(key="race.en.2.hidden").set_value(5).run()
+    app.number_input(key="race.en.hidden").set_value(2).run()
+    viewer = app.session_state["session"].pages["race"].viewer
+    assert {job.run.settings.hidden for job in viewer.jobs} == {2}
 
 
 def test_contestants_are_named_by_what_sets_them_apart():
     biases = {"cell": "lstm", "1.forget_bias": 0, "2.forget_bias": "chrono", "3.forget_bias": 0}
     text = Frame(viewer_for("adding", trained=False, **BRIEF, **biases)).text
-    assert all(f"LSTM forget_bias={end}" in text for end in ("0 #1", "chrono", "0 #3"))
+    assert all(f"LSTM, Forget bias {end}" in text for end in ("0 #1", "chrono", "0 #3"))
 
 
 def test_contestants_may_differ_in_size_and_steps():
@@ -80,7 +120,7 @@ def test_contestants_may_differ_in_size_and_steps():
 
 
 def test_contestants_may_not_differ_in_their_data():
-    with pytest.raises(engine.GatelabError, match="set length for all"):
+    with pytest.raises(engine.GatelabError, match="set “Length” for all"):
         plan(Choice("adding", {"2.length": 9}))
 
 
@@ -112,5 +152,5 @@ def test_every_tab_draws_at_the_extremes(changes):
     for place in (0, 1, viewer.last):
         viewer.go_to(place)
         frame = Frame(viewer, every_tab=True, scale=1e99)
-        assert len(frame.figures) == 7 and "Measuring" not in frame.text
+        assert len(frame.figures) == 7 + bool(place) and "Measuring" not in frame.text
         assert None not in line(frame, "reach", "LSTM")["y"]

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gatelab.ui.charts.style import BLUE, RED, Figure, figure, ticks
+from gatelab.engine.messages import _
+from gatelab.ui.charts.style import BLUE, RED, Figure, figure, ticks, titled
 
 
 def signed_bars(names: Sequence[str], values: Sequence[float], title: str, **layout: Any) -> Figure:
@@ -15,4 +16,5 @@ def signed_bars(names: Sequence[str], values: Sequence[float], title: str, **lay
         "hovertemplate": "%{y:+.3f}<extra></extra>",
     }
     xaxis = ticks(names) | {"automargin": "bottom"} if len(names) <= 40 else {}
-    return figure([bars], (56, 8, 8, 28), xaxis=xaxis, yaxis={"title": {"text": title}}, **layout)
+    axes = (_("input"), title)
+    return figure([bars], (56, 8, 8, 28), axes, xaxis=xaxis, yaxis=titled(title), **layout)

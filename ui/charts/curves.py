@@ -1,13 +1,25 @@
 """The curves of a run."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gatelab.engine.learning import Task
 from gatelab.engine.messages import _
 from gatelab.engine.run import Record, Run
-from gatelab.ui.charts.style import BLUE, CRIMSON, GREY, LEGEND, Figure, faded, figure, line, titled
+from gatelab.ui.charts.style import (
+    BLUE,
+    CRIMSON,
+    GREY,
+    LEGEND,
+    RED,
+    Figure,
+    faded,
+    figure,
+    line,
+    plain,
+    titled,
+)
 
 MARGIN = (44, 18, 20, 34)
 
@@ -32,9 +44,24 @@ def score_chart(
     curves = [*_held_out(history, "score", _("model")), baseline]
     name, ends = _(task.score_name), [1] * task.is_share
     chart = _over_updates(run, _last_run(last_run, "score"), curves, name, ends)
-    if task.is_share:
-        chart["layout"]["yaxis"] |= {"tickformat": ".0%", "hoverformat": ".1%"}
-    return chart
+    return _as_shares(chart) if task.is_share else chart
+
+
+def compared_chart(
+    run: Run, value: str, name: str, histories: Mapping[str, Sequence[Record]]
+) -> Figure:
+    """One of a record's values for a pinned run and then the present one, under their names."""
+    (old_name, old), (new_name, new) = histories.items()
+    pinned, present = (
+        curve(old, value, plain(old_name), RED),
+        curve(new, value, plain(new_name), BLUE),
+    )
+    pinned["line"]["dash"] = "dash"
+    blew_up = old[-1].loss > 10 * old[0].loss  # then it would flatten the other
+    traces = ([pinned], [present]) if blew_up else ([], [pinned, present])
+    chart = _over_updates(run, *traces, name, [])
+    chart["layout"]["xaxis"] = step_axis(max(run.steps, old[-1].step))
+    return _as_shares(chart) if value == "score" and run.task.is_share else chart
 
 
 def curve(history: Sequence[Record], value: str, name: str, colour: str | None) -> dict[str, Any]:
@@ -83,6 +110,11 @@ def _over_updates(
         legend=LEGEND,
         hovermode="x",
     )
+
+
+def _as_shares(chart: Figure) -> Figure:
+    chart["layout"]["yaxis"] |= {"tickformat": ".0%", "hoverformat": ".1%"}
+    return chart
 
 
 def _last_run(last_run: Sequence[Record], value: str) -> list[dict[str, Any]]:

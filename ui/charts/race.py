@@ -9,12 +9,12 @@ import numpy as np
 from gatelab.engine.learning import Array, Task
 from gatelab.engine.messages import _
 from gatelab.ui.charts.curves import step_axis
-from gatelab.ui.charts.style import GREY, LEGEND, Figure, faded, figure, labels, line, plain
+from gatelab.ui.charts.style import GREY, LEGEND, Figure, faded, figure, line, plain, titled
 
-MARGIN = (50, 12, 22, 40)
+MARGIN = (50, 18, 24, 40)
 PERCENT = {"tickformat": ".0%", "hoverformat": ".1%", "range": [0, 1.04], "dtick": 0.25}
 UNLISTED: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip"}
-KEY = LEGEND | {"x": 0, "xanchor": "left", "traceorder": "normal"}
+KEY = LEGEND | {"x": 0, "xanchor": "left"}
 
 
 class Series(NamedTuple):
@@ -40,9 +40,10 @@ class Series(NamedTuple):
 
 def race_chart(series: Sequence[Series], task: Task, goal: float, steps: int) -> Figure:
     return figure(
-        [*_marks(task, goal, [0, steps], steps), *_spreads(series)],
-        (*MARGIN[:3], 22),
-        xaxis=step_axis(steps),
+        [*_marks(task, goal, [0, steps]), *_spreads(series)],
+        MARGIN,
+        axes=(_("updates"), _(task.score_name)),
+        xaxis=step_axis(steps) | {"nticks": 5},
         yaxis=PERCENT,
         legend=KEY,
         hovermode="x",
@@ -54,35 +55,40 @@ def distance_chart(series: Sequence[Series], task: Task, goal: float, at: Sequen
     ends = [min(at) / 1.1, max(at) * 1.1]
     axis = {"type": "log", "tickvals": at, "range": np.log10(ends), "showgrid": False}
     return figure(
-        [*_marks(task, goal, ends, ends[1]), *_spreads(series, markers=True)],
+        [*_marks(task, goal, ends), *_spreads(series, markers=True)],
         MARGIN,
-        xaxis=axis | _titled(_("distance, in steps")),
+        axes=(_("distance, in timesteps"), _(task.score_name)),
+        xaxis=axis | titled(_("distance, in timesteps")),
         yaxis=PERCENT,
         legend=KEY,
         hovermode="x",
     )
 
 
-def gradient_chart(series: Sequence[Series], before: Sequence[Series] = ()) -> Figure:
-    """Gradient against distance. The medians of `before` are dotted."""
-    dotted = [_median(s, dash="dot", width=1.5, showlegend=False, hoverinfo="skip") for s in before]
+def gradient_chart(series: Sequence[Series], beside: Sequence[Series] = ()) -> Figure:
+    """Gradient against distance, on an axis that would hold the series `beside` it too."""
+    distance = _("timesteps back from the last")
     return figure(
-        dotted + _spreads(series),
+        _spreads(series),
         MARGIN,
-        xaxis=_titled(_("steps back from the last")) | {"showgrid": False, "zeroline": False},
-        yaxis=_powers([*series, *before]),
+        axes=(distance, _("size of the gradient")),
+        xaxis=titled(distance) | {"showgrid": False, "zeroline": False},
+        yaxis=_powers([*series, *beside]),
         legend=KEY,
         hovermode="x",
     )
 
 
-def training_chart(series: Sequence[Series], steps: int, caps: Sequence[float] = ()) -> Figure:
+def training_chart(
+    series: Sequence[Series], steps: int, name: str, caps: Sequence[float] = ()
+) -> Figure:
     """A loss or a gradient's norm over training, on a log scale, with any clipping limits."""
     limits = [line([0, steps], [cap] * 2, "", GREY, 1.5, "dot", **UNLISTED) for cap in caps]
     return figure(
         [*_spreads(series), *limits],
         MARGIN,
-        xaxis=step_axis(steps) | _titled(_("training step")),
+        axes=(_("updates"), name),
+        xaxis=step_axis(steps),
         yaxis=_powers(series, caps or [1]),
         legend=KEY,
         hovermode="x",
@@ -108,11 +114,9 @@ def _median(s: Series, width: float, **more: Any) -> dict[str, Any]:
     return line(list(s.x), s.median, plain(s.name), s.colour, width, legendgroup=s.name, **more)
 
 
-def _marks(task: Task, goal: float, span: Sequence[float], end: float) -> list[dict[str, Any]]:
-    names = [_("baseline: {name}", name=_(task.baseline_name)), _("success")]
-    rules = [line(span, [y] * 2, "", GREY, 1.5, "dot", **UNLISTED) for y in (task.baseline, goal)]
-    heights = [task.baseline - 0.08, goal]  # clear of the curves that hover at the baseline
-    return [*rules, labels([end] * 2, heights, names, GREY, "bottom left")]
+def _marks(task: Task, goal: float, span: Sequence[float]) -> list[dict[str, Any]]:
+    rules = ((goal, _("success"), "dash"), (task.baseline, _("baseline"), "dot"))
+    return [line(span, [y] * 2, name, GREY, 1.5, dash, legendrank=2000) for y, name, dash in rules]
 
 
 def _powers(series: Sequence[Series], also: Sequence[float] = (1,)) -> dict[str, Any]:
@@ -122,7 +126,3 @@ def _powers(series: Sequence[Series], also: Sequence[float] = (1,)) -> dict[str,
     low, high = math.floor(powers.min() - 0.01), math.ceil(powers.max() + 0.01)
     ticks = {"range": [low, high], "dtick": math.ceil((high - low) / 5)}
     return {"type": "log", "exponentformat": "power", "hoverformat": ".2g", **ticks}
-
-
-def _titled(text: str) -> dict[str, Any]:
-    return {"title": {"text": f'<span style="font-size:85%">{text}</span>', "standoff": 4}}

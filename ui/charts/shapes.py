@@ -22,6 +22,7 @@ from gatelab.ui.charts.style import (
     plain,
     ticks,
     tinted,
+    titled,
 )
 
 CANDIDATES = 3
@@ -43,12 +44,12 @@ def candidates_chart(
     step, rank = np.indices(order.shape).reshape(2, -1)
     chances = np.nan_to_num(answers[step, order.ravel()]).tolist()
     taken = (order == np.array(chosen)[:, None]).ravel().tolist()
-    chance = "{:.0%}" if len(heads) <= 12 else "<sup>{:.0%}</sup>"
     texts = [
-        f"{plain(shorten(names[k], 14))}<br>{chance.format(p)}"
+        f"{plain(shorten(names[k], 14))}<br>{p:.0%}"
         for k, p in zip(order.ravel().tolist(), chances)
     ]
-    fills = [faded(GREEN if t else GREY, round(0.07 + 0.45 * p, 2)) for t, p in zip(taken, chances)]
+    fills = [faded(GREEN if t else GREY, round(0.07 + 0.35 * p, 2)) for t, p in zip(taken, chances)]
+    rows = [(heads[t], names[k], p) for t, k, p in zip(step, order.ravel(), chances)]
     edges = {"color": GREEN, "width": [1.5 * t for t in taken]}
     boxes: dict[str, Any] = {
         "type": "bar",
@@ -67,6 +68,7 @@ def candidates_chart(
         shapes=[band(marked - 0.5, marked + 0.5)] if marked else [],
         barmode="overlay",
         hovermode=False,
+        meta={"table": {"head": [_("timestep"), _("answer"), _("probability")], "rows": rows}},
     )
 
 
@@ -84,6 +86,8 @@ def vector_chart(states: Sequence[tuple[str, str, Array]]) -> Figure:
     return figure(
         bars,
         (10, 4, 4, 20),
+        axes=(_("unit"), _("value")),
+        meta={"values": "customdata"},
         xaxis={"nticks": 5, "tickformat": "d", **BARE},
         yaxis={"range": [0.5 - len(states), 0.5], "tickvals": -np.arange(len(states))}
         | {"ticktext": titles, "automargin": True, "zeroline": False, "fixedrange": True},
@@ -107,6 +111,7 @@ def directions_chart(
     return figure(
         [heat],
         (10, 2, 20, 2),
+        axes=(_("timestep"), _("unit")),
         xaxis={"side": "top", "automargin": "top", **(ticks(tokens) if T <= 12 else {}), **BARE},
         yaxis={"autorange": "reversed", "automargin": True, **BARE}
         | {"tickvals": [k * (H + gap) + (H - 1) / 2 for k in range(len(states))]}
@@ -122,7 +127,8 @@ def length_chart(scores: Mapping[int, float]) -> Figure:
     return figure(
         [bars | {"hovertemplate": "%{x}: %{y:.1%}<extra></extra>"}],
         (42, 4, 8, 36),
-        xaxis={"title": {"text": _("length of the input"), "standoff": 2}, "tickformat": "d"},
+        axes=(_("length of the input"), _("exact answers")),
+        xaxis=titled(_("length of the input"), 2) | {"tickformat": "d"},
         yaxis={"range": [0, 1.02], "tickformat": ".0%", "dtick": 0.5, "fixedrange": True},
     )
 
@@ -136,10 +142,13 @@ def piano_roll(notes: Sequence[Note]) -> Figure:
         "hovertext": [note.name for note in notes],
         "marker": {"color": GREEN, "cornerradius": 3},
     }
+    rows = [(note.start + 1, note.name, note.beats) for note in notes]
     named = {PITCHES[name]: name for name in ("C4", "E4", "G4", "C5")}
     return figure(
         [bars],
         (30, 4, 2, 20),
+        axes=(_("beat"), _("note")),
+        meta={"table": {"head": [_("beat"), _("note"), _("length")], "rows": rows}},
         xaxis={"rangemode": "tozero", "nticks": 9, **BARE},
         yaxis={"range": [min(PITCHES.values()) - 1, max(PITCHES.values()) + 1], "fixedrange": True}
         | {"tickvals": list(named), "ticktext": list(named.values())},

@@ -42,14 +42,15 @@ class Sketch:
     def margin_note(self, side: str, y: float, text: str, colour: str) -> None:
         self._notes[side][y] = tinted(text, colour)
 
-    def figure(self, width: float, span: tuple[float, float], margins: tuple[int, int]) -> Figure:
+    def figure(self, across: Point, span: Point, margins: tuple[int, int]) -> Figure:
+        """`across` is the range of x, and `span` of y. Without margins there are no notes."""
         data = [self._box_trace(), *self._path_traces(), self._tip_trace(), *self._text_traces()]
         return figure(
             data,
             (*margins, 2, 2),
-            xaxis={"range": [-2, width], "visible": False, "fixedrange": True},
-            yaxis=self._axis("left", span),
-            yaxis2=self._axis("right", span) | {"overlaying": "y"},
+            xaxis={"range": across, "visible": False, "fixedrange": True},
+            yaxis=self._axis("left", span) | {"visible": margins[0] > 0},
+            yaxis2=self._axis("right", span) | {"overlaying": "y", "visible": margins[1] > 0},
             barmode="overlay",
             hovermode=False,
         )

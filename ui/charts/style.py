@@ -13,7 +13,7 @@ Figure = dict[str, Any]
 # colour-blind readers can tell them apart, and each is legible as text.
 BLUE, RED, GREEN = "#0164d3", "#bf3f0d", "#0c7b4b"
 GOLD, PURPLE, PINK, GREY = "#5f4a00", "#60258a", "#b82299", "#52565e"
-CRIMSON = "#800f3e"  # gradients
+CRIMSON = "#660833"  # gradients
 INK, PAPER, SLATE = "#1c2430", "#ffffff", "#39424f"  # text, the page, and solid shapes
 # No colour is legible on both white and black, so in the dark theme the browser draws its twin.
 ON_DARK = {
@@ -24,9 +24,9 @@ ON_DARK = {
     PURPLE: "#cfa2f9",
     PINK: "#f7c3de",
     GREY: "#8b95a7",
-    CRIMSON: "#f76d92",
+    CRIMSON: "#ff70b8",
     INK: "#fafafa",
-    PAPER: "#0e1117",
+    PAPER: "#171614",
     SLATE: "#566173",
 }
 ROLE_COLOURS: dict[Role, str] = {

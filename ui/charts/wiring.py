@@ -14,29 +14,47 @@ from gatelab.ui.charts.sketch import Point, Sketch
 from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, Figure, plain
 
 # x is measured in pixels at the narrowest, and y in rows of boxes, upwards from the inputs at 0.
-MOST_STEPS = 20  # of a longer sequence the middle is left out
-SIDE = 104  # the margin that holds the rows' names
-BRIDGE = 76  # between the two halves of a writer
+MOST_STEPS = 20  # of a longer sequence, or of one that does not fit, the middle is left out
+LEAST_WRITTEN = 8  # symbols of the answer, before the input gets any room
+WIDE, NARROW = 900, 330  # the room on a projector and on a phone
+SIDE = 118  # the margin that holds the rows' names
+BRIDGE = 90  # between the two halves of a writer
 CELL_HEIGHT, FLAT_HEIGHT = 0.56, 0.3
 
 
 class Wiring(NamedTuple):
     figure: Figure
     rows: float
-    least_width: int
 
 
 def wiring_chart(network: Network, inputs: Sequence[str], outputs: Sequence[str]) -> Wiring:
     """`outputs` is the one answer, an answer for each input, or the written symbols."""
     drawing = _Drawing(network)
-    if network.plan.writes:
-        drawing.writer(inputs, outputs)
-    else:
-        drawing.reader(inputs, outputs)
     margins = (SIDE, SIDE if network.plan.writes else 8)
-    rows = drawing.answers + 0.4
-    figure = drawing.figure(drawing.width, (-0.35, rows), margins)
-    return Wiring(figure, rows, int(drawing.width) + sum(margins))
+    room = WIDE - sum(margins)
+    if network.plan.writes:
+        room -= BRIDGE
+        left_over = room - _pitch((), outputs, 1) * min(len(outputs), LEAST_WRITTEN)
+        for_inputs = min(_pitch(inputs, (), drawing.directions) * len(inputs), left_over)
+        drawing.writer(inputs, outputs, for_inputs, room - for_inputs)
+    else:
+        drawing.reader(inputs, outputs, room)
+    return drawing.between(0, drawing.width, margins)
+
+
+def narrow_wiring_charts(
+    network: Network, inputs: Sequence[str], outputs: Sequence[str]
+) -> list[Wiring]:
+    """For a phone: no names in the margins, and an encoder's decoder in a chart of its own."""
+    drawing = _Drawing(network)
+    if not network.plan.writes:
+        drawing.reader(inputs, outputs, NARROW)
+    else:
+        bridge = drawing.writer(inputs, outputs, NARROW - BRIDGE / 2, NARROW - BRIDGE)
+        halves = (0, bridge + 20), (bridge - BRIDGE / 2, drawing.width)
+        if isinstance(network, EncoderDecoder):
+            return [drawing.between(left, right, (0, 0)) for left, right in halves]
+    return [drawing.between(0, drawing.width, (0, 0))]
 
 
 def parameter_counts(network: Network) -> dict[str, int]:
@@ -63,9 +81,13 @@ class _Drawing(Sketch):
         self.head, self.answers = self.roof + 0.4, self.roof + 1.15
         self.width = 0.0
 
-    def reader(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    def between(self, left: float, right: float, margins: tuple[int, int]) -> Wiring:
+        rows = self.answers + 0.4
+        return Wiring(self.figure((left - 2, right), (-0.35, rows), margins), rows)
+
+    def reader(self, inputs: Sequence[str], outputs: Sequence[str], room: float) -> None:
         each_step = self.network.plan.shape != "last"
-        columns = self._columns(inputs, outputs, self.directions)
+        columns = self._columns(inputs, outputs, self.directions, room)
         self._inputs(columns, inputs, "embedding", "left")
         self._layers(self.network.stack, columns, "", "left", each_step)
         if not each_step:
@@ -75,9 +97,12 @@ class _Drawing(Sketch):
             columns = columns._replace(x=columns.x[-1:])
         self._outputs(columns, outputs, "left")
 
-    def writer(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    def writer(
+        self, inputs: Sequence[str], outputs: Sequence[str], to_read: float, to_write: float
+    ) -> float:
+        """Each half in the room that it is given. Returns the x of the context vector."""
         network, layers = self.network, range(len(self.network.stack.layers))
-        columns = self._columns(inputs, (), self.directions)
+        columns = self._columns(inputs, (), self.directions, to_read)
         bridge = self.width + BRIDGE / 2
         if isinstance(network, EncoderDecoder):
             self._inputs(columns, inputs, "embedding", "left")
@@ -88,8 +113,9 @@ class _Drawing(Sketch):
             self._start(columns, inputs, bridge)
         self.width += BRIDGE
         read = [_("start"), *outputs[:-1]]
-        columns = self._columns(read, outputs, 1)
-        self._inputs(columns, read, "decoder.embedding", "right", GREY)
+        columns = self._columns(read, outputs, 1, to_write)
+        self._inputs(columns, ["", *read[1:]], "decoder.embedding", "right", GREY)
+        self.text((columns.x[0] - 6, 0), read[0], GREY)  # it is wider than its column
         self._layers(network.stack, columns, "decoder.", "right", True)
         self._outputs(columns, outputs, "right")
         self._feed_back(columns)
@@ -98,19 +124,22 @@ class _Drawing(Sketch):
             y = self._middle(layer)
             self.box((bridge, y), 36, 0.8, PINK, ", ".join(network.cell.about.states))
             self.arrow((bridge + 18, y), (columns.x[0] - self._cell_width(columns, 1) / 2, y))
-        self.text((bridge, self.head), _("handed over"), PINK)
+        self.text((bridge, self.head + 0.25), _("context vector").replace(" ", "<br>"), PINK)
+        return bridge
 
-    def _columns(self, below: Sequence[str], above: Sequence[str], directions: int) -> _Columns:
-        """The next stretch of the picture, wide enough for its words."""
-        longest = max(map(_text_width, _abridged(below)[len(below) > 1 :] + _abridged(above)))
-        pitch, count = max(longest + 6, 23 * directions), min(len(below), MOST_STEPS)
+    def _columns(
+        self, below: Sequence[str], above: Sequence[str], directions: int, room: float
+    ) -> _Columns:
+        """The next stretch of the picture: as many timesteps as fit, each as wide as its words."""
+        pitch = _pitch(below, above, directions)
+        count = min(len(below), MOST_STEPS, max(round(room / pitch), 3))
         self.width += pitch * count
         return _Columns((self.width - pitch * (np.arange(count)[::-1] + 0.5)).tolist(), pitch)
 
     def _inputs(
         self, columns: _Columns, texts: Sequence[str], table: str, side: str, colour: Any = None
     ) -> None:
-        for x, text in zip(columns.x, _abridged(texts)):
+        for x, text in zip(columns.x, _abridged(texts, len(columns.x))):
             self.text((x, 0), text, colour)
             if table in self.counts:
                 self.arrow((x, 0.3), (x, self.floor - FLAT_HEIGHT))
@@ -139,7 +168,7 @@ class _Drawing(Sketch):
                 self._name(side, places[0][1], name, part, colour)
 
     def _outputs(self, columns: _Columns, texts: Sequence[str], side: str) -> None:
-        for x, text in zip(columns.x, _abridged(texts)):
+        for x, text in zip(columns.x, _abridged(texts, len(columns.x))):
             self.arrow((x, self.roof), (x, self.head - FLAT_HEIGHT / 2))
             self.box((x, self.head), columns.pitch * 0.4, FLAT_HEIGHT, GREY)
             self.arrow((x, self.head + FLAT_HEIGHT / 2), (x, self.answers - 0.28))
@@ -172,7 +201,7 @@ class _Drawing(Sketch):
             self.arrow((x + 11, y), (bridge - 32, y), (bridge - 32, height), (bridge - 18, height))
 
     def _feed_back(self, columns: _Columns) -> None:
-        """Each written symbol is the next step's input."""
+        """Each written symbol is the next timestep's input."""
         half = columns.pitch / 2
         for x in columns.x[:-1]:
             top, bottom = self.answers - 0.3, 0.3
@@ -199,12 +228,17 @@ class _Drawing(Sketch):
 
     def _name(self, side: str, y: float, name: str, part: str, colour: str) -> None:
         size = _("{count:,} parameters", count=self.counts[part])
-        self.margin_note(side, y, f"{name}<br><sup>{size}</sup>", colour)
+        self.margin_note(side, y, f"{name}<br>{size}", colour)
 
 
-def _abridged(texts: Sequence[str]) -> list[str]:
-    half = MOST_STEPS // 2
-    shown = [*texts[:half], "…", *texts[1 - half :]] if len(texts) > MOST_STEPS else texts
+def _pitch(below: Sequence[str], above: Sequence[str], directions: int) -> float:
+    longest = max(map(_text_width, _abridged(below)[len(below) > 1 :] + _abridged(above)))
+    return max(longest + 6, 23 * directions)
+
+
+def _abridged(texts: Sequence[str], most: int = MOST_STEPS) -> list[str]:
+    first, last = most // 2, (most - 1) // 2
+    shown = [*texts[:first], "…", *texts[-last:]] if len(texts) > most else texts
     return [plain(shorten(text, 14)) for text in shown]
 
 

@@ -19,14 +19,13 @@ def static(*names: str) -> str:
 @cache
 def chart_script() -> str:
     """What draws the charts, in the app and in a report."""
-    return f"globalThis.ON_DARK = {json.dumps(ON_DARK)};\n" + static(
-        "charts.js", "belt.js", "terms.js"
-    )
+    scripts = static("charts.js", "picking.js", "tables.js", "figures.js", "terms.js", "belt.js")
+    return f"const ON_DARK = {json.dumps(ON_DARK)};\n{scripts}"
 
 
 @cache
 def panel_script() -> str:
-    return chart_script() + static("morph.js", "controls.js", "live.js")
+    return chart_script() + static("morph.js", "outbox.js", "pad.js", "controls.js", "live.js")
 
 
 def panel_style() -> str:

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from gatelab.engine.messages import _
-from gatelab.ui.live.assets import static
+from gatelab.ui.live.assets import panel_script, panel_style, static
+from gatelab.ui.live.labels import chart_labels
 
 
 def has_lost_its_session(key: str) -> bool:
@@ -15,19 +16,13 @@ def has_lost_its_session(key: str) -> bool:
 
 def mount(token: str, language: str, options: dict[str, str], awaited: str | None) -> str | None:
     """Returns what a button in the panel asked of the page, if one did."""
-    js, css = (
-        static("charts.js", "morph.js", "outbox.js", "controls.js", "live.js"),
-        static("live.css"),
-    )
+    js, css = panel_script(), panel_style()
     component = st.components.v2.component("gatelab", js=js, css=css, isolate_styles=False)
     data = {
         "routes": "_gatelab/",  # relative, since a proxy may add to the path
         "token": token,
         "language": language,
         "changes": [options, awaited],  # a change in this data makes the panel ask for a frame
-        "labels": {
-            "save": _("Save as a picture"),
-            "offline": _("The server does not answer. Trying again…"),
-        },
+        "labels": chart_labels() | {"offline": _("The server does not answer. Trying again…")},
     }
     return component(key="live", data=data, on_asked_change=lambda: None).asked

@@ -22,8 +22,17 @@ class Encoded(NamedTuple):
 def draw(board: Panel, scene: Scene) -> dict[str, Encoded]:
     reader_language.set(scene.language)
     with np.errstate(all="ignore"):  # a diverged model is drawn too
+        if scene.pinned:
+            _draw_pinned(board, scene, scene.pinned)
         html = join(guarded(board, scene))
     return {name: _encode(value) for name, value in {BOARD: html, **scene.figures}.items()}
+
+
+def _draw_pinned(board: Panel, scene: Scene, pinned: Scene) -> None:
+    """Only its figures are wanted: `Scene.chart` puts the main ones beside the present run's."""
+    pinned.offload = scene.offload
+    guarded(board, pinned)
+    scene.waiting = pinned.waiting
 
 
 def _encode(value: Any) -> Encoded:

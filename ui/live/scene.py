@@ -1,6 +1,7 @@
 """A scene: all that one frame is drawn from. Equal scenes give equal frames."""
 
 import math
+import re
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
@@ -12,14 +13,17 @@ from typing import Any, NamedTuple, TypeVar
 from cachetools import LRUCache, cached
 
 from gatelab.engine.learning import Array
+from gatelab.engine.messages import _
 from gatelab.engine.networks.network import Network
 from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.style import Figure
 from gatelab.ui.choice import View
-from gatelab.ui.live.html import Html, tag
+from gatelab.ui.differences import pair_of_names
+from gatelab.ui.live.html import Html, row, tag
 from gatelab.ui.storage import bytes_of
 
 T = TypeVar("T")
+COMPARED = re.compile("belt|belt-back|map.*|forecast")  # drawn beside a pinned run's
 _memo: LRUCache = LRUCache(100e6, lambda value: 1000 + bytes_of(value))  # what panels worked out
 _memo_lock = threading.Lock()
 
@@ -42,6 +46,7 @@ class Scene:
     results: tuple[Result, ...]  # of a race, past and present
     job: int  # the number of the first run
     in_report: bool = False
+    pinned: "Scene | None" = None  # a run to compare with, as it stood when it was pinned
 
     def __post_init__(self) -> None:
         self.run = self.runs[0]
@@ -104,10 +109,30 @@ class Scene:
         self, name: str, figure: Figure, height: int, title: str = "", least_width: int = 0
     ) -> Html:
         """`title` heads the saved picture. Narrower than `least_width`, the chart scrolls."""
+        if not (self.pinned and COMPARED.fullmatch(name) and name in self.pinned.figures):
+            return self._chart(name, figure, height, title or name, least_width)
+        (before, now), updates = self.names, self.pinned.history[-1].step
+        before = _("Pinned at update {step:,}: {name}", step=updates, name=before)
+        pinned = self._chart(f"pinned-{name}", self.pinned.figures[name], height, before)
+        present = self._chart(name, figure, height, title or name)
+        return row([tag("h2", before), pinned], [tag("h2", _("Now: {name}", name=now)), present])
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Of the pinned run and of this one."""
+        assert self.pinned
+        return pair_of_names(self.pinned.settings, self.settings)
+
+    def _chart(self, name: str, figure: Figure, height: int, title: str, least: int = 0) -> Html:
         self.figures[name] = figure
-        style = f"height:{height / 15:.2f}rem;min-width:{least_width / 15:.1f}rem"
-        plot = tag("div", data_chart=name, style=style, role="img", aria_label=title or name)
-        return tag("div", plot, cls="chart")
+        style = f"height:{height / 15:.2f}rem;min-width:{least / 15:.1f}rem"
+        # A screen reader passes arrow keys on to an application, but not to an image.
+        picks = {"pick", "click"} & figure["layout"].get("meta", {}).keys()
+        named = {"role": "application" if picks else "img", "aria_label": title, "tabindex": 0}
+        plot = tag("div", data_chart=name, style=style, **named)
+        hint = _("Full screen, table and saving")
+        enlarge = tag("button", cls="enlarge", title=hint, aria_label=f"{title}: {hint}")
+        return tag("div", tag("div", plot, cls="chart"), enlarge, cls="figure")
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute once for this run. The key must hold all else that the result depends on."""

@@ -11,7 +11,8 @@ from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.style import BLUE, GREEN, RED
 from gatelab.ui.choice import Choice
-from gatelab.ui.link import GROUPS, as_text
+from gatelab.ui.differences import described, differences, title_of
+from gatelab.ui.link import GROUPS
 from gatelab.ui.live.scene import Scene
 
 LINE_UP = dict(zip(GROUPS, CELLS))
@@ -26,7 +27,10 @@ def plan(choice: Choice) -> tuple[list[Any], list[Any]]:
     entered = [choice.settings(group, cell=cell) for group, cell in LINE_UP.items()]
     if differing := [name for name in differences(entered) if name in SHARED]:
         raise GatelabError(
-            _("The contestants share their data, so set {name} for all.", name=differing[0])
+            _(
+                "The contestants share their data, so set “{name}” for all.",
+                name=title_of(entered[0], differing[0]),
+            )
         )
     length, first = entered[0].length, entered[0].seed
     seeds = [(first + k) % 2**32 for k in range(SEEDS)]
@@ -85,17 +89,8 @@ def contestants(scene: Scene) -> list[Contestant]:
     return found
 
 
-def differences(entered: list[Any]) -> list[str]:
-    return [name for name, value in entered[0] if any(getattr(s, name) != value for s in entered)]
-
-
 def _names(entered: list[Any]) -> list[str]:
     """Each one's cell, and whatever else sets it apart."""
     differing = [name for name in differences(entered) if name != "cell"]
-    names = []
-    for settings in entered:
-        own = [
-            f"{name}={as_text(getattr(settings, name)).removesuffix('.0')}" for name in differing
-        ]
-        names.append(" ".join([settings.cell.upper(), *own]))
+    names = [described(settings, ["cell", *differing]) for settings in entered]
     return [f"{name} #{k}" if names.count(name) > 1 else name for k, name in enumerate(names, 1)]

@@ -25,10 +25,11 @@ QUICK_LENGTH = 100
 VANISHED, EXPLODED = 1e-3, 10
 CLIP = 1.0
 TRIAL = {"cell": GATELESS_CELL, "optimizer": "sgd", "lr": 0.1, "decay": False, "steps": 100}
-HEIGHT = 250
+HEIGHT = 240
 
 
 def vanishing(scene: Scene) -> Html:
+    """Untrained models come first: that is where a gradient that vanishes keeps them."""
     field, length = contestants(scene), scene.settings.length
     quick = length * sum(run.learner.parameters for run in scene.runs) <= QUICK
     place = scene.place if quick or not scene.playing else 0
@@ -42,26 +43,34 @@ def vanishing(scene: Scene) -> Html:
     biases = measured("biases", lambda: _bias_reaches(scene))
     if not (first and biases):
         return note(_("Measuring the gradients…"))
-    if now is None:
-        now, place = first, 0
-    step = max(contestant.steps[min(place, len(contestant.steps) - 1)] for contestant in field)
-    title = _("Gradient against distance at step {step:,}, relative to the last input", step=step)
-    beside = _("The LSTM at step 0, by forget bias")
-    remark = _("Dotted lines show step 0.") if place else None
-    if place != scene.place:
-        remark = _("These models are slow to measure, so the chart follows once training stops.")
-    return row(
-        card(
-            title,
-            scene.chart("reach", gradient_chart(now, first if place else ()), HEIGHT, title),
-            say(_far_end(now), " ", _vanished(now), " ", remark),
+
+    def chart(name: str, title: str, series: list[Series], remark: str) -> Html:
+        figure = gradient_chart(series, [*first, *biases, *(now or ())])
+        return card(
+            title, scene.chart(name, figure, HEIGHT, title), say(_far_end(series), " ", remark)
+        )
+
+    if now and place:
+        step = max(c.steps[min(place, len(c.steps) - 1)] for c in field)
+        title = _("At update {step:,}", step=step)
+        trained = chart("reach-now", title, now, _since(first, now))
+    elif scene.place:
+        waiting = _("These models are slow to measure, so the chart follows once training stops.")
+        trained = card(_("After training"), say(waiting))
+    else:
+        trained = card(_("After training"), say(_("Press Train to see whether that changes.")))
+    about = _(
+        "An input can be learnt from only if the loss's gradient gets back to it. These lines show "
+        "how much gets back to each input, where the last one gets 1."
+    )
+    rule = _("Each timestep back multiplies the belt's gradient by the forget gate.")
+    return join(
+        say(about),
+        row(
+            chart("reach", _("Before training"), first, _vanished(first)),
+            trained,
+            chart("biases", _("The LSTM before training, by forget bias"), biases, rule),
         ),
-        card(
-            beside,
-            scene.chart("biases", gradient_chart(biases), HEIGHT, beside),
-            say(_far_end(biases), " ", _("Each step back multiplies the belt's gradient by f.")),
-        ),
-        widths=(1.1, 1),
     )
 
 
@@ -82,7 +91,7 @@ def exploding(scene: Scene) -> Html:
         "explosion": (_("Gradient against distance, before training"), gradient_chart(reach)),
         "clipping": (
             _("Training loss, with and without clipping"),
-            training_chart(losses, len(clipped.losses) or 1),
+            training_chart(losses, len(clipped.losses) or 1, _("loss")),
         ),
         "norms": (_("The race's gradients before clipping (dotted: limit)"), _norm_chart(scene)),
     }
@@ -115,7 +124,9 @@ def clipping_caption(growth: float, free: Descent, clipped: Descent) -> str:
         )
     )
     if len(free.losses) < len(clipped.losses):
-        said.append(_("The run without clipping overflows at step {step}.", step=len(free.losses)))
+        said.append(
+            _("The run without clipping overflows at update {step}.", step=len(free.losses))
+        )
     elif max(free.losses) < 2 * max(clipped.losses):
         said.append(_("So here it gains little: clipping is a safety net, and no cure."))
     return " ".join(said)
@@ -129,17 +140,19 @@ def reaches(field: list[Contestant], place: int) -> list[Series]:
 
 
 def _bias_reaches(scene: Scene) -> list[Series]:
-    """The last contestant's untrained models, as LSTMs with each of the biases."""
+    """The last contestant's untrained models, as LSTMs with each bias; chrono only if it races."""
 
     def reach(run: Run, bias: float | str) -> Array:
         settings = run.settings.changed({"cell": USUAL_CELL, "forget_bias": bias})
         return gradient_by_distance(RecurrentLearner(run.learner.task, settings))
 
+    entered = {run.settings.forget_bias for run in scene.runs}
     return [
         _series(
             _("bias {bias}", bias=bias), colour, [reach(run, bias) for run in scene.runs[-SEEDS:]]
         )
         for bias, colour in BIASES.items()
+        if bias != "chrono" or bias in entered
     ]
 
 
@@ -162,9 +175,8 @@ def _norm_chart(scene: Scene) -> Figure:
         Series.of(c.name, c.colour, c.steps[1:], c.values("gradient_norm")[:, 1:]) for c in field
     ]
     caps = {run.settings.clip for run in scene.runs if run.settings.clip_by == "norm"} - {0}
-    chart = training_chart(norms, max(run.steps for run in scene.runs), sorted(caps))
-    chart["layout"]["showlegend"] = False  # the colours are those of the table above
-    return chart
+    steps = max(run.steps for run in scene.runs)
+    return training_chart(norms, steps, _("size of the gradient"), sorted(caps))
 
 
 def _series(name: str, colour: str, seeds: list[Array]) -> Series:
@@ -175,7 +187,7 @@ def _far_end(series: list[Series]) -> Html:
     sizes = [
         [" ", coloured(s.name, s.colour), f"\u00a0→\u00a0{_size(s.median[-1])}"] for s in series
     ]
-    lead = _("At {distance} steps back:", distance=len(series[0].x) - 1)
+    lead = _("At {distance} timesteps back:", distance=len(series[0].x) - 1)
     return join(lead, [[size, ","] for size in sizes[:-1]], sizes[-1], ".")
 
 
@@ -183,6 +195,14 @@ def _vanished(series: list[Series]) -> str:
     if names := [s.name for s in series if s.median[-1] < VANISHED]:
         return _("It has all but vanished for {names}.", names=", ".join(names))
     return _("It reaches the first input for all of them.")
+
+
+def _since(first: list[Series], now: list[Series]) -> str:
+    opened = [b.name for a, b in zip(first, now) if a.median[-1] < VANISHED <= b.median[-1]]
+    if not opened:
+        return _vanished(now)
+    said = _("Training has opened a way back for {names}.", names=", ".join(opened))
+    return f"{said} {_vanished(now)}" if any(s.median[-1] < VANISHED for s in now) else said
 
 
 def _size(value: float) -> str:

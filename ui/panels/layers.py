@@ -25,7 +25,7 @@ def both_directions(scene: Scene, reading: Reading, marked: int | None, height: 
     top = [layer for layer in reading.layers if layer.layer == scene.settings.layers]
     names = (_("forward →"), _("← backward"))
     chart = directions_chart([(n, layer.h) for n, layer in zip(names, top)], reading.tokens, marked)
-    title = _("The state h, a row for each unit. Grey is negative.")
+    title = _("The hidden state, a row for each unit. Grey is negative.")
     return card(title, scene.chart("directions", chart, height, _("Both directions' states")))
 
 
@@ -123,8 +123,8 @@ def _layer_card(
 ) -> Html:
     arrow = "←" if layer.direction == "backward" else "→"
     title = _(
-        "Layer {layer} {arrow}: its best units follow the parity with |r| = {parity:.2f}, "
-        "the count with {count:.2f}",
+        "Layer {layer} {arrow}: its best units follow odd or even with a correlation of "
+        "{parity:.2f}, and the count with {count:.2f}",
         layer=layer.layer,
         arrow=arrow,
         parity=fit[0],

@@ -9,9 +9,7 @@ from gatelab.ui.live.controls import button, number_box
 from gatelab.ui.live.html import Html, card, join, tag
 from gatelab.ui.live.scene import Scene
 
-GRID = f"display:grid;grid-template-columns:repeat({SIDE},1.35rem);justify-content:center"
-INK = "color-mix(in srgb,currentColor {:.0%},transparent)"  # dark on light, and light on dark
-PIXEL = f"height:1.35rem;padding:0;border-radius:0;background:{INK}"
+INK = "background:color-mix(in srgb,currentColor {:.0%},transparent)"  # suits either theme
 
 
 def image(scene: Scene) -> Array:
@@ -32,12 +30,20 @@ def image_controls(scene: Scene) -> Html:
 
 
 def pixel_editor(scene: Scene, x: Array) -> Html:
-    flips, pixels = _flips(scene), []
-    for k, ink in enumerate(x[0].tolist()):
-        clicked = np.packbits(flips ^ (np.arange(flips.size) == k)).tobytes().hex()
-        name = _("row {row}, column {column}", row=k // SIDE + 1, column=k % SIDE + 1)
-        pixels.append(button("", {"flips": clicked}, style=PIXEL.format(ink), aria_label=name))
-    return card(_("The image: click pixels to draw or erase"), tag("div", pixels, style=GRID))
+    """ui/static/pad.js does the drawing. Tab reaches the first pixel, and arrows the others."""
+    pixels = [
+        tag(
+            "button",
+            style=INK.format(ink),
+            tabindex=-1 if k else 0,
+            aria_pressed=str(ink >= 0.5).lower(),
+            aria_label=_("row {row}, column {column}", row=k // SIDE + 1, column=k % SIDE + 1),
+        )
+        for k, ink in enumerate(x[0].tolist())
+    ]
+    flips = np.packbits(_flips(scene)).tobytes().hex()
+    pad = tag("div", pixels, cls="pad", style=f"--side:{SIDE}", data_flips=flips)
+    return card(_("The image: drag to draw or erase"), pad)
 
 
 def _number(scene: Scene) -> int:

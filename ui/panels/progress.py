@@ -7,7 +7,7 @@ from typing import Any
 from gatelab.engine.messages import _
 from gatelab.engine.run import Record
 from gatelab.engine.verdict import beside_classical, classical_scores, format_score, judge
-from gatelab.ui.charts.curves import loss_chart, score_chart
+from gatelab.ui.charts.curves import compared_chart, loss_chart, score_chart
 from gatelab.ui.live.controls import button
 from gatelab.ui.live.html import Html, bar, card, join, row, say, tag
 from gatelab.ui.live.scene import Scene
@@ -29,7 +29,7 @@ def progress(scene: Scene, *remarks: Any, folds: bool = True) -> Html:
 
 def folding(scene: Scene, curves: Callable[[], Html], one_line: Callable[[], Html]) -> Html:
     """Once the run has ended, one line takes the curves' place, to leave room for what is below."""
-    if not scene.at_end or scene.in_report:
+    if not scene.at_end or scene.in_report or scene.pinned:
         shown = curves()
     elif scene.flag("curves"):
         shown = join(bar(_fold(_("Hide the curves"), None)), curves())
@@ -39,12 +39,21 @@ def folding(scene: Scene, curves: Callable[[], Html], one_line: Callable[[], Htm
 
 
 def loss_card(scene: Scene, height: int = HEIGHT) -> Html:
-    chart = loss_chart(scene.run, _in_turn(scene, 0), scene.last_run)
-    return card(_("Loss"), scene.chart("loss", chart, height, _("Loss")))
+    history = _in_turn(scene, 0)
+    if scene.pinned:
+        chart = compared_chart(scene.run, "loss", _("training loss"), _both(scene, history))
+    else:
+        chart = loss_chart(scene.run, history, scene.last_run)
+    title = _("Training loss") if scene.pinned else _("Loss")
+    return card(title, scene.chart("loss", chart, height, title))
 
 
 def score_card(scene: Scene, height: int = HEIGHT) -> Html:
-    chart, title = score_chart(scene.run, _in_turn(scene, 1), scene.last_run), score_title(scene)
+    history, title = _in_turn(scene, 1), score_title(scene)
+    if scene.pinned:
+        chart = compared_chart(scene.run, "score", _(scene.task.score_name), _both(scene, history))
+    else:
+        chart = score_chart(scene.run, history, scene.last_run)
     return card(title, scene.chart("score", chart, height, title))
 
 
@@ -76,6 +85,11 @@ def _classical(scene: Scene) -> str | None:
         return None
     scores = scene.later("classical baselines", partial(classical_scores, task))
     return beside_classical(task, last.score, scores or {})
+
+
+def _both(scene: Scene, history: list[Record]) -> dict[str, list[Record]]:
+    assert scene.pinned
+    return dict(zip(scene.names, (scene.pinned.history, history)))
 
 
 def _fold(label: str, opens: bool | None) -> Html:

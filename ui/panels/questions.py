@@ -121,6 +121,13 @@ OPENINGS = {
             "They all pass through the context vector, which is the model's bottleneck."
         ),
     ),
+    "arrays": Opening(
+        N_("What goes on inside your own model?"),
+        N_(
+            "Load a run from engine.fit, or a PyTorch model, under Save and load. Until then, a "
+            "model learns to tell whether a wave speeds up or slows down."
+        ),
+    ),
     "sentiment": Opening(
         N_("Which words make up its mind?"),
         N_(
@@ -166,7 +173,7 @@ OPENINGS = {
     "word2vec": Opening(
         N_("Can a network find related words just by reading?"),
         N_(
-            "Each word has an embedding of {dim} numbers, flattened here into a map. Words that "
+            "Each word has an embedding of many numbers, flattened here into a map. Words that "
             "are used alike drift together, though nothing tells the model what they mean."
         ),
     ),

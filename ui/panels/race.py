@@ -8,26 +8,28 @@ import numpy as np
 
 from gatelab.engine.messages import _, listing
 from gatelab.ui.charts.race import Series, distance_chart, race_chart
+from gatelab.ui.differences import differences, title_of
 from gatelab.ui.live.html import Html, card, coloured, note, row, say, table, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.contestants import (
     SEEDS,
     Contestant,
     contestants,
-    differences,
     distances,
     goal_of,
 )
 from gatelab.ui.panels.progress import score_title
+
+HEIGHT = 300
 
 
 def standings(scene: Scene) -> Html:
     field, title = contestants(scene), score_title(scene)
     series = [Series.of(c.name, c.colour, c.steps, c.values("score")) for c in field]
     chart = race_chart(series, scene.task, goal_of(scene.run), max(r.steps for r in scene.runs))
-    header = ["", _("Median"), _("Spread"), _("Succeeded"), _("Parameters")]
+    header = [_("Contestant"), _("Median"), _("Spread"), _("Succeeded"), _("Parameters")]
     return row(
-        card(title, scene.chart("race", chart, 240, title)),
+        card(title, scene.chart("race", chart, HEIGHT, title)),
         card(
             _("What happened"),
             table(header, [_standing(contestant) for contestant in field]),
@@ -81,7 +83,7 @@ def by_distance(scene: Scene) -> Html:
         seeds=SEEDS,
     )
     return row(
-        card(title, scene.chart("distance", chart, 295, title)),
+        card(title, scene.chart("distance", chart, HEIGHT, title)),
         card(_("How far each remembers"), [_reach(s, goal) for s in series if s.x], note(how)),
         widths=(2, 1),
     )
@@ -93,7 +95,7 @@ def _example(task: Any) -> Html:
     if task.words:
         steps = [(word, word in task.labels) for word in task.tokens(x)]
     else:
-        steps = [(f"{value:.2f}", bool(marker)) for value, marker in x]
+        steps = [(token, bool(marker)) for token, (_value, marker) in zip(task.tokens(x), x)]
     shown: list[Any] = []
     for matters, stretch in groupby(steps, key=lambda step: step[1]):
         words = [word for word, _matters in stretch]
@@ -119,14 +121,14 @@ def _standing(contestant: Contestant) -> list[Any]:
 
 def _so_far(field: list[Contestant]) -> str:
     if through := [c.name for c in field if c.successes > SEEDS / 2]:
-        return _("Past the mark in most seeds so far: {names}.", names=listing(through))
-    return _("So far, no contestant is past the mark in most of its seeds.")
+        return _("Succeeding in most seeds so far: {names}.", names=listing(through))
+    return _("So far, no contestant succeeds in most of its seeds.")
 
 
 def _result(field: list[Contestant], distance: int) -> list[str]:
     most, fewest = max(c.successes for c in field), min(c.successes for c in field)
     if most == 0:
-        advice = _("Try a shorter distance, more steps or a higher forget bias.")
+        advice = _("Try a shorter distance, more updates or a higher forget bias.")
         return [_("At distance {distance}, nobody succeeded.", distance=distance), advice]
     if fewest == SEEDS:
         return [
@@ -141,6 +143,20 @@ def _result(field: list[Contestant], distance: int) -> list[str]:
             names=listing(c.name for c in field if c.successes == most),
         )
     ]
+    # Where more than the cells differ, the result is no evidence about the cells.
+    entered = [c.runs[0].settings for c in field]
+    if unequal := [n for n in differences(entered) if n not in ("cell", "forget_bias")]:
+        names = listing(title_of(entered[0], name) for name in unequal)
+        unfair = _(
+            "These settings differ, so the race does not tell which cell is best: {names}.",
+            names=names,
+        )
+        return said + [unfair] * ("cell" in differences(entered))
+    return said + _about_the_cells(field)
+
+
+def _about_the_cells(field: list[Contestant]) -> list[str]:
+    said = []
     plain = [c.successes for c in field if not c.cell.gates]
     gated = [c.successes for c in field if c.cell.gates]
     if plain and gated:
@@ -150,14 +166,14 @@ def _result(field: list[Contestant], distance: int) -> list[str]:
             said.append(_("The plain RNN did as well as any cell with gates."))
         else:
             said.append(
-                _("The plain RNN, which rewrites its whole state at each step, fell behind.")
+                _("The plain RNN, which rewrites its whole state at each timestep, fell behind.")
             )
     with_belt = [c for c in field if c.cell.with_role("memory")]
     if failed := [c.name for c in with_belt if c.successes < SEEDS / 2]:
         said.append(
             _(
                 "An LSTM can fail too, and here {names} did, in most seeds. "
-                "See how far its gradient reaches at step 0.",
+                "See how far its gradient reaches before training.",
                 names=listing(failed),
             )
         )

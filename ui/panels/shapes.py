@@ -1,20 +1,22 @@
 """The Architectures page: the wiring on the user's input, and what is special about each shape."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from gatelab.engine.learning import Array
-from gatelab.engine.messages import _, listing
+from gatelab.engine.messages import _, listing, shorten
 from gatelab.engine.recurrent.by_length import score_by_length
-from gatelab.engine.recurrent.reading import LayerTrace, Reading, read
+from gatelab.engine.recurrent.reading import LayerTrace, Reading, checked_input, read
 from gatelab.engine.tasks.melody import TUNES, hertz, notes_of
 from gatelab.ui.charts.shapes import candidates_chart, length_chart, piano_roll, vector_chart
 from gatelab.ui.charts.style import ROLE_COLOURS, colour_of
-from gatelab.ui.charts.wiring import wiring_chart
+from gatelab.ui.charts.wiring import Wiring, narrow_wiring_charts, wiring_chart
 from gatelab.ui.live.controls import button, select, slider, sound_button
-from gatelab.ui.live.html import Html, bar, card, join, note, row
+from gatelab.ui.live.html import Html, bar, card, join, note, row, tag, warning
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.belt import belt, label_name
+from gatelab.ui.panels.answer import label_name
+from gatelab.ui.panels.belt import belt
 from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
 from gatelab.ui.panels.layers import both_directions, depth_remark, direction_remark, each_layer
 from gatelab.ui.panels.pixels import image, image_controls, pixel_editor
@@ -61,14 +63,43 @@ def wiring(scene: Scene, reading: Reading) -> Html:
         answers = reading.written or [label_name(scene, k) for k in reading.answers.argmax(axis=1)]
     else:
         answers = [f"{reading.output:.2f}"]
-    drawn = wiring_chart(scene.network, inputs, answers)
+    answer = str(reading.output) if reading.written else " ".join(answers)
+    summary = _(
+        "The model reads “{input}” and answers “{answer}”.",
+        input=shorten(task.separator.join(inputs)),
+        answer=shorten(answer),
+    )
+    rows = list(zip_longest(range(1, max(len(inputs), len(answers)) + 1), inputs, answers))
+    if task.shape == "last":
+        rows = [(t, token, answer * (t == len(inputs))) for t, token, _answer in rows]
+    head = [_("timestep"), _("input"), _("answer")]
+
+    def chart(name: str, drawn: Wiring) -> Html:
+        drawn.figure["layout"]["meta"] = {"summary": summary, "table": {"head": head, "rows": rows}}
+        height = round(ROW_HEIGHT * max(drawn.rows, 3.6))
+        return scene.chart(name, drawn.figure, height, _("Wiring"))
+
+    halves = narrow_wiring_charts(scene.network, inputs, answers)
     title = _(
         "The model, unrolled: {count:,} parameters. The boxes of one row are the same weights, "
-        "used again at each step.",
+        "used again at each timestep.",
         count=scene.learner.parameters,
     )
-    height = round(ROW_HEIGHT * max(drawn.rows, 3.6))
-    return card(title, scene.chart("wiring", drawn.figure, height, _("Wiring"), drawn.least_width))
+    fed_back = _(
+        "Dotted lines feed each written symbol back in. Training feeds in the right one instead, "
+        "which is called teacher forcing."
+    )
+    return card(
+        title,
+        tag("div", chart("wiring", wiring_chart(scene.network, inputs, answers)), cls="wide-only"),
+        tag(
+            "div",
+            tag("p", summary),
+            [chart(f"wiring-{k}", half) for k, half in enumerate(halves, 1)],
+            cls="narrow-only",
+        ),
+        note(fed_back) if reading.written else None,
+    )
 
 
 def candidates(scene: Scene, reading: Reading, marked: int | None = None) -> Html:
@@ -76,18 +107,18 @@ def candidates(scene: Scene, reading: Reading, marked: int | None = None) -> Htm
     if reading.written:
         names, heads = task.labels, [str(t + 1) for t in range(len(answers))]
         chosen = [names.index(symbol) for symbol in reading.written[:MOST_STEPS]]
-        title = _("Each output's candidates. {end} ends the answer.", end=names[0])
+        title = _("The likeliest symbols at each timestep. {end} ends the answer.", end=names[0])
     else:
         names = [label_name(scene, k) for k in range(len(task.labels))]
         heads, chosen = reading.tokens[:MOST_STEPS] if reading.outputs else [""], answers.argmax(1)
-        title = _("Each output's candidates") if reading.outputs else _("The candidates")
+        title = _("The likeliest answers")
     chart = candidates_chart(answers, names, heads, list(chosen), marked)
-    least = len(heads) * (28 if reading.written else 52)
+    least = len(heads) * (38 if reading.written else 52)
     cut = len(reading.answers) > MOST_STEPS
     return card(
         title,
-        scene.chart("candidates", chart, HEIGHT, _("Candidates"), least),
-        cut and note(_("Only the first {count} steps are shown.", count=MOST_STEPS)),
+        scene.chart("candidates", chart, HEIGHT, _("The likeliest answers"), least),
+        cut and note(_("Only the first {count} timesteps are shown.", count=MOST_STEPS)),
     )
 
 
@@ -104,7 +135,7 @@ def one_vector(scene: Scene, reading: Reading) -> Html:
             for layer in decoder
             for name in cell.states
         ]
-        title = _("Handed over: these {count} numbers", count=_count(states))
+        title = _("The context vector: these {count} numbers", count=_count(states))
     else:
         top = [layer for layer in reading.layers if layer.layer == scene.settings.layers]
         colour = ROLE_COLOURS["output"]
@@ -121,7 +152,7 @@ def by_length(scene: Scene) -> Html:
     )
     (short, on_short), (long, on_long) = min(scores.items()), max(scores.items())
     title = _(
-        "Exact: {on_short:.0%} at length {short}, {on_long:.0%} at {long}",
+        "The bottleneck: {on_short:.0%} right at length {short}, {on_long:.0%} at {long}",
         on_short=on_short,
         short=short,
         on_long=on_long,
@@ -140,14 +171,23 @@ def tune(scene: Scene, reading: Reading) -> Html:
 
 def _decoding(temperature: float, draw: int) -> Html:
     if not temperature:
-        how = button(_("Greedy"), {}, hint=_("At 0 the likeliest symbol is taken."), disabled=True)
+        how = button(
+            _("Draw again"),
+            {},
+            hint=_("At 0 the likeliest symbol is always taken, so the answer is always the same."),
+            disabled=True,
+        )
     else:
-        how = button(_("Draw again"), {"draw": draw + 1}, hint=_("Symbols are drawn by lot."))
+        how = button(
+            _("Draw again"),
+            {"draw": draw + 1},
+            hint=_("Each symbol is picked at random, by its probability."),
+        )
     return join(slider(_("Temperature"), "temperature", temperature, 0, 3, 0.1), how)
 
 
 def _state_name(name: str, layer: LayerTrace, layers: Sequence[LayerTrace]) -> str:
-    return name if len(layers) == 1 else f"{name}<sub>{layer.layer}</sub>"
+    return name if len(layers) == 1 else f"{name}{layer.layer}"
 
 
 def _count(states: Sequence[tuple[str, str, Array]]) -> int:
@@ -156,7 +196,12 @@ def _count(states: Sequence[tuple[str, str, Array]]) -> int:
 
 def _typed(scene: Scene) -> Input:
     text, problem = typed_input(scene)
-    return text, input_box(scene, _("Your input")), problem
+    untaught = scene.task.warning(checked_input(scene.task, text))
+    return (
+        text,
+        input_box(scene, _("Your input")),
+        problem or (warning(untaught) if untaught else None),
+    )
 
 
 def _drawn(scene: Scene) -> Input:
@@ -174,6 +219,8 @@ def _play(reading: Reading) -> Html:
 
 
 def _usual_details(scene: Scene, reading: Reading) -> Html:
+    if not scene.task.labels:  # the answer is a number
+        return one_vector(scene, reading)
     widths = (1, 1.3 if reading.written else 0.4)
     return row(one_vector(scene, reading), candidates(scene, reading), widths=widths)
 
@@ -195,8 +242,8 @@ def _digit_details(scene: Scene, reading: Reading) -> Html:
 
 
 def _reverse_details(scene: Scene, reading: Reading) -> Html:
-    cards = one_vector(scene, reading), candidates(scene, reading), by_length(scene)
-    return row(*cards, widths=(1, 1.6, 1.1))
+    cards = by_length(scene), one_vector(scene, reading), candidates(scene, reading)
+    return row(*cards, widths=(1.3, 1, 1.3))
 
 
 class Look(NamedTuple):

@@ -8,7 +8,7 @@ from gatelab.ui.charts.curves import loss_chart
 from gatelab.ui.charts.style import GREY, line, titled
 from gatelab.ui.live.html import Html, card, join, row, say, shaded, table, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.progress import folding, verdict_card
+from gatelab.ui.panels.progress import folding, loss_card, verdict_card
 
 
 def word_progress(scene: Scene) -> Html:
@@ -16,7 +16,8 @@ def word_progress(scene: Scene) -> Html:
     remarks = [remark for remark in _remarks(scene) if remark not in verdict]
 
     def curves() -> Html:
-        return row(_loss_card(scene), verdict_card(scene, *remarks))
+        loss = loss_card(scene) if scene.pinned else _loss_card(scene)
+        return row(loss, verdict_card(scene, *remarks))
 
     return folding(scene, curves, lambda: say(" ".join([verdict, *remarks])))
 

@@ -140,7 +140,7 @@ async def _drawn_by_helper(viewer: Viewer, scene: Scene, key: Hashable) -> Drawn
 
 
 def _offload(viewer: Viewer, key: Hashable, call: Callable[[], Any]) -> Any:
-    return REGISTRY.helpers.ask(viewer.browser.name, key, call, viewer.jobs)
+    return REGISTRY.helpers.ask(viewer.browser.name, key, call, viewer.drawn_jobs)
 
 
 def _keep(key: Hashable, drawn: Drawn) -> None:

@@ -214,8 +214,10 @@ class RunRegistry:
     def _need(
         self, viewers: Iterable[Viewer], without: Viewer | None, more: Sequence[Job] = ()
     ) -> memory.Need:
+        viewers = list(viewers)
         jobs = (job for one in viewers if one is not without for job in one.jobs + one.extras)
-        return memory.need_of([*jobs, *more], self.pool.room)
+        pinned = (one.pinned.job for one in viewers if one.pinned)  # the next run inherits it
+        return memory.need_of([*jobs, *pinned, *more], self.pool.room)
 
     def _refuse_too_much(self, needed: float) -> None:
         if needed > (share := memory.BROWSER_SHARE * self.memory_bytes):
@@ -230,7 +232,7 @@ class RunRegistry:
 
 
 def _carry_over(old: Viewer, new: Viewer) -> None:
-    """A changed setting starts a fresh run, but the view and the last curve stay.
+    """A changed setting starts a fresh run, but the view, the last curve and a pinned run stay.
 
     Going back to a recent run finds it where it was left.
     """
@@ -242,6 +244,9 @@ def _carry_over(old: Viewer, new: Viewer) -> None:
         new.go_to(again.place)
     kept = [old] if old.furthest or old.choice.has_own_data else []
     recent[:] = [viewer for viewer in recent + kept if viewer is not again][-RECENT_RUNS:]
+    if type(before.task) is type(after.task) and len(new.jobs) == 1:
+        new.pinned = old.pinned
+    old.pinned = None
     if again is old:
         new.last_run, new.earlier, new.playing = old.last_run, old.earlier, old.playing
     elif type(before.task) is type(after.task):

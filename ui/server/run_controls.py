@@ -20,11 +20,12 @@ def run_controls(shown: Controls) -> Html:
             disabled=shown.at_end,
         ),
         button(_("Reset"), {"do": "reset"}, hint=_("Back to the first weights.")),
+        shown.is_pinned is not None and _pin(shown.is_pinned),
         select(_("Pace"), "pace", shown.pace, paces),
         tag("label", tag("span", _("Rewind")), rewind, cls="control wide"),
         tag(
             "output",
-            _("step {step:,} / {steps:,}", step=shown.step, steps=shown.steps),
+            _("update {step:,} of {steps:,}", step=shown.step, steps=shown.steps),
             cls="counter",
             data_step=shown.step,
         ),
@@ -33,3 +34,9 @@ def run_controls(shown: Controls) -> Html:
         failure = _("Training stopped: its worker kept failing. Try a smaller model.")
         return join(controls, warning(failure))
     return controls
+
+
+def _pin(is_pinned: bool) -> Html:
+    if is_pinned:
+        return button(_("Unpin"), {"do": "unpin"})
+    return button(_("Pin"), {"do": "pin"}, hint=_("Keep this run, to compare it with the next."))

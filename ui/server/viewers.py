@@ -30,6 +30,19 @@ class LastRun(NamedTuple):
     history: list[Record]
 
 
+class Pinned(NamedTuple):
+    """A run that is kept to compare with, at the record where it was pinned."""
+
+    job: Job
+    place: int
+
+    def scene(self, like: Scene) -> Scene:
+        run = self.job.run
+        at_end = run.ended and self.place == len(run.history) - 1
+        shown = (self.place, at_end, False)
+        return Scene([run], *shown, like.view, {}, like.language, [], (), self.job.number)
+
+
 class Download(NamedTuple):
     key: str
     name: str
@@ -47,6 +60,7 @@ class Controls(NamedTuple):
     at_end: bool
     pace: str
     failed: bool
+    is_pinned: bool | None  # None where several runs are compared already
 
 
 @dataclass(eq=False)
@@ -88,6 +102,7 @@ class Viewer:
     extras: list[Job] = field(default_factory=list)  # they train afterwards, and count once ended
     view: View = field(default_factory=dict)
     last_run: LastRun | None = None
+    pinned: Pinned | None = None
     earlier: tuple[Result, ...] = ()  # runs that ended on this page under other settings
     language: str = "en"
     options: dict[str, str] = field(default_factory=dict)  # what else the address holds
@@ -102,6 +117,10 @@ class Viewer:
     _moved: float = 0.0  # when the place last kept up with the aim, or came nearer
     _aim: float = 0.0  # where the place will be once the workers have got there
     _ticked: float = 0.0
+
+    @property
+    def drawn_jobs(self) -> list[Job]:
+        return [*self.jobs, self.pinned.job] if self.pinned else self.jobs
 
     @property
     def last(self) -> int:
@@ -148,9 +167,9 @@ class Viewer:
         text = max(
             (len(value) for value in self.view.values() if isinstance(value, str)), default=0
         )
-        working = max(job.run.learner.working_bytes for job in self.jobs)
+        working = max(job.run.learner.working_bytes for job in self.drawn_jobs)
         is_long = text * working > LIGHT_TEXT * LIGHT_WORKING_BYTES
-        return is_long or any(job.is_heavy for job in self.jobs)
+        return is_long or any(job.is_heavy for job in self.drawn_jobs)
 
     @property
     def _longest(self) -> Run:
@@ -165,14 +184,17 @@ class Viewer:
         run = max((job.run for job in self.jobs), key=lambda run: run.steps)
         step = run.history[min(self.place, len(run.history) - 1)].step
         failed = any(job.failed for job in self.jobs + self.extras)
-        shown = (self.playing, self.at_end, self.pace, failed)
+        is_pinned = bool(self.pinned) if len(self.jobs) == 1 else None
+        shown = (self.playing, self.at_end, self.pace, failed, is_pinned)
         return Controls(self.place, self.last, step, run.steps, *shown)
 
     def scene(self, in_report: bool = False) -> Scene:
         runs, shown = [job.run for job in self.jobs], (self.place, self.at_end, self.playing)
         asked = (dict(self.view), self._panel_options(), self.language)
         before = self.last_run.history if self.last_run else []
-        return Scene(runs, *shown, *asked, before, self.results(), self.jobs[0].number, in_report)
+        scene = Scene(runs, *shown, *asked, before, self.results(), self.jobs[0].number, in_report)
+        scene.pinned = self.pinned.scene(scene) if self.pinned else None
+        return scene
 
     def scene_key(self) -> Hashable:
         """Equal for the viewers whose scenes are equal."""
@@ -180,6 +202,7 @@ class Viewer:
             (self.page, self.language, self.place, self.at_end, self.playing),
             (*(job.number for job in self.jobs + self.extras), *self.results()),
             self.last_run and (self.last_run.job, len(self.last_run.history)),
+            self.pinned and (self.pinned.job.number, self.pinned.place),
             (frozenset(self.view.items()), frozenset(self._panel_options().items())),
         )
 
@@ -261,6 +284,10 @@ class Viewer:
         elif button == "reset":
             self.go_to(0)
             self.furthest = 0
+        elif button == "pin" and len(self.jobs) == 1:
+            self.pinned = Pinned(self.jobs[0], self.place)
+        elif button == "unpin":
+            self.pinned = None
         elif button == "downloaded":
             self.download = None
 

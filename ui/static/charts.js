@@ -1,11 +1,12 @@
 // Draws the figures that Python built, in the page's own colours and type size.
 
 const GRID = "rgba(128,128,128,0.18)";
+const CONFIG = { displayModeBar: false, showTips: false };
 const TYPE_SIZE = 13; // in pixels, where a rem is 15
 
 // What a kind of figure, named in layout.meta.kind, does in the browser. Each is optional:
 // fit(figure, plot, scale) gives the figure to draw, drawn(plot, scale) follows the drawing, and
-// picked(plot, x, y, sets) and key(plot, event) give what a click or a key sets in the view.
+// picked(plot, x, y) and key(plot, event) give what a click or a key sets in the view.
 const KINDS = {};
 const hooksOf = (figure) => KINDS[figure?.layout.meta?.kind] ?? {};
 
@@ -13,7 +14,7 @@ const hooksOf = (figure) => KINDS[figure?.layout.meta?.kind] ?? {};
 function onDark(text) {
   const channels = (hex) => hex.match(/\w\w/g).map((pair) => parseInt(pair, 16));
   onDark.twins ??= new Map(
-    Object.entries(globalThis.ON_DARK ?? {}).flatMap(([light, dark]) => [
+    Object.entries(ON_DARK).flatMap(([light, dark]) => [
       [light, dark],
       [`rgba(${channels(light)}`, `rgba(${channels(dark)}`],
     ]),
@@ -54,36 +55,29 @@ function themed(figure, { ink, dark, scale, leastType }) {
   return { data, layout };
 }
 
-function savePicture(plot) {
-  // On white whatever the theme, and zoomed as it is on screen.
-  const { data, layout } = themed(plot.fitted, { ...plot.theme, ink: "#1c2430", dark: false });
-  const title = plot.parentElement.ariaLabel;
-  layout.margin = { ...plot.layout.margin, t: plot.layout.margin.t + 36 };
-  layout.title = { text: title.replaceAll("<", "&lt;"), x: 0.01, y: 1, yanchor: "top", pad: { t: 10 } };
-  layout.paper_bgcolor = "white";
-  const width = Math.max(plot.clientWidth, 640);
-  const size = { width, height: Math.max(plot.clientHeight + 36, 360), scale: 2 };
-  Plotly.downloadImage({ data, layout }, { ...size, filename: plot.chartName });
+// Without WebGL, Plotly would draw a grey box in place of these traces.
+function drawable(data) {
+  const needsWebGL = (trace) => ["scattergl", "scatter3d"].includes(trace.type);
+  if (!data.some(needsWebGL)) return data;
+  drawable.hasWebGL ??= Boolean(document.createElement("canvas").getContext("webgl"));
+  return data.map((trace) => (needsWebGL(trace) && !drawable.hasWebGL ? { ...trace, type: "scatter" } : trace));
 }
 
-function drawChart(plot, figure, saveLabel) {
-  plot.figure = figure;
-  plot.theme = themeOf(plot);
-  plot.fitted = hooksOf(figure).fit?.(figure, plot, plot.theme.scale) ?? figure;
-  plot.config ??= {
-    displaylogo: false,
-    showTips: false,
-    modeBarButtons: [[{ name: saveLabel, icon: Plotly.Icons.camera, click: savePicture }]],
-  };
+function drawChart(plot, figure, labels) {
+  Object.assign(plot, { figure, labels, look: lookOf(plot) });
+  const { clientWidth: width, clientHeight: height } = plot.parentElement;
+  if (!width) return; // it is for screens of another size
+  plot.theme = themeOf(plot, plot.enlarged);
+  const whole = plot.isFullScreen ? withTitles(figure) : figure;
+  plot.fitted = hooksOf(figure).fit?.(whole, plot, plot.theme.scale) ?? whole;
   const { data, layout } = themed(plot.fitted, plot.theme);
+  Object.assign(layout, { width, height });
   layout.uirevision = `${layout.uirevision} ${plot.run}`; // another run starts unzoomed
-  layout.width = plot.parentElement.clientWidth;
-  layout.height = plot.parentElement.clientHeight;
   if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // a finger scrolls
-  plot.look = lookOf(plot);
-  Plotly.react(plot, data, layout, plot.config);
+  Plotly.react(plot, drawable(data), layout, CONFIG);
   hooksOf(figure).drawn?.(plot, plot.theme.scale);
   if (plot.pointer) Plotly.Fx.hover(plot, plot.pointer, plot.pointer.subplot); // a redraw drops it
+  plot.onDrawn?.();
 }
 
 // A chart is redrawn when this changes: its size, or the theme.
@@ -102,29 +96,4 @@ function newPlot(name) {
   };
   plot.onpointerleave = () => (plot.pointer = null);
   return plot;
-}
-
-// What a click on a chart sets in the view, as its figure's layout.meta asks.
-// Plotly's own click event gets lost when a redraw falls between press and release.
-function picked(plot, event) {
-  const { pick = {}, click, clears = [] } = plot.figure?.layout.meta ?? {};
-  const { xaxis, yaxis } = plot._fullLayout ?? {};
-  if (!xaxis) return null;
-  const box = plot.getBoundingClientRect();
-  const x = event.clientX - box.left - xaxis._offset;
-  const y = event.clientY - box.top - yaxis._offset;
-  if (x < 0 || x > xaxis._length) return null;
-  let sets = {};
-  if (pick.x) sets[pick.x] = Math.round(xaxis.p2d(x));
-  if (pick.y) sets[pick.y] = pick.rows?.[Math.round(yaxis.p2d(y))] ?? Math.round(yaxis.p2d(y));
-  let nearest = 24; // pixels
-  for (const trace of click ? plot.figure.data : []) {
-    trace.customdata?.forEach((value, k) => {
-      const distance = Math.hypot(xaxis.d2p(trace.x[k]) - x, yaxis.d2p(trace.y[k]) - y);
-      if (distance < nearest) [nearest, sets[click]] = [distance, value];
-    });
-  }
-  sets = hooksOf(plot.figure).picked?.(plot, x, y, sets) ?? sets;
-  if (!Object.keys(sets).length) return null;
-  return { ...Object.fromEntries(clears.map((key) => [key, null])), ...sets };
 }

@@ -13,6 +13,8 @@ function listen(panel, signal) {
   on(document, "visibilitychange", () => panel.wake());
   on(window, "pointercancel", () => (panel.pressed = null));
   on(window, "pointerup", (event) => release(panel, event));
+  on(panel.root, "keydown", (event) => keyOnChart(panel, event));
+  listenToPad(panel, on);
   on(window, "keydown", (event) => {
     const typing = event.target.matches?.("textarea, select, input:not([type=range], [type=checkbox])");
     const modified = event.ctrlKey || event.metaKey || event.altKey;
@@ -26,6 +28,14 @@ function press(panel, button) {
   if (play) panel.play(JSON.parse(play), seconds * 1000);
   if (notes) sound(JSON.parse(notes), Number(seconds));
   if (ask) panel.ask(ask);
+}
+
+function keyOnChart(panel, event) {
+  const plot = event.target.matches("[data-chart]") && event.target.firstChild;
+  const sets = plot?.figure && !(event.ctrlKey || event.metaKey || event.altKey) && keyed(plot, event);
+  if (!sets) return;
+  event.preventDefault();
+  panel.act(sets);
 }
 
 function edit(panel, control) {
@@ -52,7 +62,7 @@ function release(panel, event) {
   if (!down) return;
   const plot = down.target.closest("[data-chart]")?.firstChild;
   const still = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 6;
-  const sets = plot && still && !down.target.closest(".modebar") && picked(plot, event);
+  const sets = plot && still && picked(plot, event);
   if (sets) panel.act(sets);
   if (plot || down.target.type === "range") panel.wake(); // they wait while the pointer is down
 }

@@ -1,5 +1,5 @@
 // The live panel. It asks the server for the next frame once it has drawn the last.
-// Streamlit gets this file joined to charts.js, morph.js, outbox.js and controls.js.
+// ui/live/assets.py joins this file to the other scripts.
 
 const RETRY_MS = 1000;
 const IDLE_MS = 20000;
@@ -166,7 +166,7 @@ class Panel {
       this.undrawn.delete(plot.chartName);
       plot.turn = performance.now();
       plot.run = this.data.token;
-      drawChart(plot, figure, this.data.labels.save);
+      drawChart(plot, figure, this.data.labels);
       this.watch3D(plot);
       await letEventsIn();
       if (this.woken && this.outbox.waiting) return; // a click comes before the rest of an outdated frame
@@ -183,7 +183,7 @@ class Panel {
   }
 
   watch3D(plot) {
-    if (plot.watched) return;
+    if (plot.watched || !plot.on) return; // a hidden chart is not drawn
     plot.watched = true;
     plot.on("plotly_click", ({ points: [point] }) => {
       const key = plot.figure.layout.meta?.click;

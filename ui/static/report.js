@@ -1,13 +1,13 @@
 // A report has no server: it draws the figures that it carries, and its controls become text.
 
-function showAll(figures, saveLabel) {
+function showAll(figures, labels) {
   const draw = () => {
-    for (const box of document.querySelectorAll("[data-chart]")) {
+    for (const box of document.querySelectorAll(".chart > [data-chart]")) {
       const plot = box.firstChild ?? box.appendChild(newPlot(box.dataset.chart));
-      drawChart(plot, figures[box.dataset.chart], saveLabel);
+      drawChart(plot, figures[box.dataset.chart], labels);
     }
   };
-  document.querySelectorAll("button, input, select, textarea").forEach(freeze);
+  document.querySelectorAll("button:not(.enlarge), input, select, textarea").forEach(freeze);
   draw();
   window.onresize = draw;
 }
