@@ -2,9 +2,13 @@
 
 import os
 import socket
+import sys
 import threading
 import time
+import tomllib
 import webbrowser
+from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -17,6 +21,7 @@ from gatelab.ui.adapters import names_of
 
 APP = Path(__file__).parents[1] / "app.py"
 USUAL_PORTS = range(8501, 8600)
+OPEN_FILES = 10_000
 
 
 def serve(
@@ -39,7 +44,11 @@ def serve(
             help=_("Offer the cells in this folder's Python files. This runs their code."),
         ),
     ] = None,
+    version: Annotated[bool, typer.Option("--version", help=_("Print the version."))] = False,
 ) -> None:
+    if version:
+        print(f"gatelab {own_version()}")
+        raise typer.Exit
     if cells:
         os.environ[FOLDER_VARIABLE] = str(cells.resolve())
     if context.invoked_subcommand:
@@ -49,6 +58,7 @@ def serve(
     print(_("gatelab is at {links}. Ctrl+C stops it.", links="  ".join(links)), flush=True)
     if memory:
         os.environ["GATELAB_MEMORY_MB"] = str(memory)
+    allow_many_sockets()
     if browser:
         threading.Thread(target=open_when_up, args=(links[0],), daemon=True).start()
 
@@ -63,6 +73,13 @@ def serve(
     streamlit(["run", str(APP), *(f"--{name}={value}" for name, value in options.items())])
 
 
+def own_version() -> str:
+    """A checkout that has not been installed has it in its project file."""
+    if (project := APP.with_name("pyproject.toml")).exists():
+        return tomllib.loads(project.read_text(encoding="utf-8"))["project"]["version"]
+    return metadata.version("gatelab")
+
+
 def open_when_up(link: str) -> None:
     address = urlsplit(link)
     for _attempt in range(600):
@@ -73,6 +90,17 @@ def open_when_up(link: str) -> None:
         else:
             webbrowser.open(link)
             return
+
+
+def allow_many_sockets() -> None:
+    """Each student takes several, and macOS allows a program only 256 unless it asks."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            most = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
 
 
 def free_port(host: str, ports: list[int]) -> int:

@@ -1,5 +1,7 @@
 """gatelab sweep: many runs, one table and one chart."""
 
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,21 +46,26 @@ def sweep(
     _check_output(out, data)
     header = "\ufeff".encode() + sweeps.csv_lines([sweeps.columns(trials[0])])  # marked for Excel
     rows: list[dict[str, Any]] = []
+    written = 0  # rows that the file holds
     interrupted = begun = False  # an earlier table stays until a run of this sweep has worked
     try:
         with sweeps.cluster(scheduler) if scheduler else sweeps.local_cores(len(trials)) as workers:
             done = sweeps.sweep(trials, workers, source)
             for row in track(done, _("Runs"), len(trials), console=Console(stderr=True)):
                 rows.append(row)
-                if begun:
-                    _append(out, sweeps.csv_lines([row.values()]))
-                elif begun := row["status"] != "failed":
-                    write_file(out, header + sweeps.csv_lines(row.values() for row in rows))
+                begun = begun or row["status"] != "failed"
+                with suppress(
+                    GatelabError
+                ):  # Excel locks a file that it shows: try at the next row
+                    lines = sweeps.csv_lines(row.values() for row in rows[written:])
+                    if begun:
+                        _append(out, lines) if written else write_file(out, header + lines)
+                        written = len(rows)
     except KeyboardInterrupt:
         interrupted = True
     if begun or (rows and not out.exists()):
         rows.sort(key=lambda row: row["run"])
-        write_file(out, header + sweeps.csv_lines(row.values() for row in rows))
+        out = _write_here_or_beside(out, header + sweeps.csv_lines(row.values() for row in rows))
     if begun:
         _conclude(rows, len(trials), list(varied), out)
     if interrupted:
@@ -89,6 +96,14 @@ def _append(out: Path, line: bytes) -> None:
     """Each row is on the disk as soon as it is known, whatever then happens to this process."""
     with writing(out), out.open("ab") as file:
         file.write(line)
+
+
+def _write_here_or_beside(out: Path, table: bytes) -> Path:
+    try:
+        write_file(out, table)
+    except GatelabError:
+        write_file(out := out.with_stem(f"{out.stem}-{datetime.now():%H%M%S}"), table)
+    return out
 
 
 def _conclude(rows: list[dict[str, Any]], planned: int, varied: list[str], out: Path) -> None:

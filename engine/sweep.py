@@ -7,10 +7,11 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from itertools import product
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from .data.source import Source
@@ -82,7 +83,7 @@ def attempt(trial: Trial, data: Source | None = None) -> Row:
 def sweep(trials: Sequence[Trial], executor: Executor, data: Source | None = None) -> Iterator[Row]:
     """A row for each trial, in the order in which they end."""
     futures = {executor.submit(attempt, trial, data): trial for trial in trials}
-    for future in as_completed(futures):
+    for future in _as_they_end(futures):
         try:
             row = future.result()
         except Exception as error:  # refused settings, a lack of memory, or a worker that died
@@ -172,6 +173,18 @@ def spreadsheet_cell(value: Any) -> Any:
     # A spreadsheet would run such text as a formula.
     is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if is_formula else value
+
+
+def _as_they_end(futures: Collection[Future[Row]]) -> Iterator[Future[Row]]:
+    """Like `as_completed`, but it wakes often: on Windows, Ctrl+C does not end a wait."""
+    ended: SimpleQueue[Future[Row]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield ended.get(timeout=0.2)
+            left -= 1
 
 
 def _follow_parent() -> None:

@@ -6,6 +6,8 @@ import shlex
 import signal
 import socket
 import subprocess
+import sys
+import tomllib
 
 import numpy as np
 import pytest
@@ -131,3 +133,18 @@ def test_ctrl_c_saves_the_run_so_far_beside_an_earlier_one(tmp_path):
         result = json.loads(process.communicate()[0])
     assert (process.returncode, result["status"], out.read_bytes()) == (130, "stopped", b"earlier")
     assert engine.load(tmp_path / f"run-step{result['steps']}.safetensors").step == result["steps"]
+
+
+def test_the_version_is_the_projects():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    printed = subprocess.check_output([*GATELAB, "--version"], cwd=ROOT, text=True)
+    assert printed == f"gatelab {project['version']}\n"
+
+
+def test_accelerate_is_limited_before_numpy_loads():
+    limit = "os.environ['VECLIB_MAXIMUM_THREADS']"
+    script = f"import gatelab.cli, os, sys; print({limit}, 'numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).split() == [
+        b"1",
+        b"False",
+    ]

@@ -1,10 +1,12 @@
+import _thread
 import csv
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
 
@@ -147,3 +149,38 @@ def test_an_interrupted_sweep_keeps_its_rows_and_leaves_no_worker(tmp_path, name
         errors = process.communicate(timeout=30)[1]  # returns once no worker holds the pipe
     assert process.returncode == code and b"Traceback" not in errors
     assert [(row["steps"], row["status"]) for row in read(out)] == [("1", "finished")] * 2
+
+
+def test_a_table_that_excel_has_locked_does_not_stop_the_sweep(tmp_path, monkeypatch):
+    out, usual = tmp_path / "sweep.csv", Path.open
+
+    def refuse(*_arguments):
+        raise PermissionError(13, "Permission denied")
+
+    def replace(draft, target, usual=Path.replace):
+        return refuse() if target == out and out.exists() else usual(draft, target)
+
+    monkeypatch.setattr(sweep, "local_cores", lambda most: ThreadPoolExecutor(1))
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr(
+        Path, "open", lambda p, *a, **k: refuse() if a == ("ab",) else usual(p, *a, **k)
+    )
+    command("sum-threshold", out, changes=GRID["changes"], seeds=3)
+    (beside,) = tmp_path.glob("sweep-*.csv")
+    assert (len(read(out)), len(read(beside))) == (1, 3)
+
+
+def test_an_interrupt_that_wakes_no_wait_as_on_windows_still_ends_the_sweep():
+    class Stuck(Executor):
+        def submit(self, *_arguments):
+            future = Future()
+            threading.Timer(0.1, _thread.interrupt_main).start()
+            late.append(threading.Timer(20, future.set_result, [{}]))
+            late[0].start()
+            return future
+
+    late = []
+    with pytest.raises(KeyboardInterrupt):
+        list(sweep.sweep(sweep.plan("sum-threshold", {}, {}, 1), Stuck()))
+    assert late[0].is_alive(), "it ended only with the run"
+    late[0].cancel()
