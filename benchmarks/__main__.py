@@ -19,7 +19,9 @@ SUITES = (
     "series",
     "commands",
     "page",
+    "start",
     "load",
+    "bystander",
     "recipes",
     "memory",
 )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import random
 import secrets
 import time
@@ -10,26 +11,32 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import orjson
+from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+IDLE_SECONDS = 3  # the server closes a connection that has been idle for 5
+
 
 @dataclass
 class Tally:
+    opening_seconds: float = 0.0  # until the first frame
     frames: int = 0  # that showed a new step
     playing_seconds: float = 0.0
     clicks: list[float] = field(default_factory=list)  # seconds until each was answered
 
 
 class Student:
-    def __init__(self, url: str, query: str) -> None:
-        self.address, self.query = urlsplit(url), query
+    def __init__(self, url: str, link: str) -> None:
+        self.address = urlsplit(url)
+        self.page, _mark, self.query = link.partition("?")
         self.cookie = f"gatelab={secrets.token_urlsafe(24)}"
         self.have: dict[str, int] = {}
         self.tally = Tally()
 
     async def __aenter__(self) -> "Student":
+        began = time.perf_counter()
         stream = f"ws://{self.address.netloc}{self.address.path}/_stcore/stream"
         self.socket = await connect(
             stream,
@@ -37,15 +44,18 @@ class Student:
             additional_headers={"Cookie": self.cookie},
             proxy=None,
             open_timeout=60,
+            ping_interval=None,
         )
-        request = BackMsg()
-        request.rerun_script.query_string = self.query
-        await self.socket.send(request.SerializeToString())
-        self.token = await self._token()
+        self.token = ""
+        buttons = await self._run_script()
+        if not self.token:  # a lesson asks for a prediction first
+            await self._run_script(next(button for button in buttons if "answer" in button))
         self.reader, self.writer = await asyncio.open_connection(
             self.address.hostname, self.address.port
         )
+        self.answered = time.perf_counter()
         await self.frame()
+        self.tally.opening_seconds = time.perf_counter() - began
         return self
 
     async def __aexit__(self, *_error: object) -> None:
@@ -58,7 +68,7 @@ class Student:
             f"POST {self.address.path}/_gatelab/frame HTTP/1.1\r\nHost: {self.address.netloc}\r\n"
             f"Cookie: {self.cookie}\r\nContent-Length: {len(body)}\r\n\r\n"
         )
-        if self.reader.at_eof():  # the server closes a connection that has been idle
+        if time.perf_counter() > self.answered + IDLE_SECONDS:
             self.writer.close()
             self.reader, self.writer = await asyncio.open_connection(
                 self.address.hostname, self.address.port
@@ -68,6 +78,7 @@ class Student:
         assert headers.startswith(b"http/1.1 200"), headers
         size = int(headers.partition(b"content-length:")[2].split()[0])
         frame = orjson.loads(await self.reader.readexactly(size))
+        self.answered = time.perf_counter()
         self.have |= {name: part[0] for name, part in frame["parts"].items()}
         return frame
 
@@ -77,10 +88,11 @@ class Student:
         self.tally.clicks.append(time.perf_counter() - began)
         return frame
 
-    async def watch_a_run(self, rng: random.Random) -> None:
-        """Train to the end. About every two seconds, pick a step or pause for a moment."""
+    async def watch_a_run(self, rng: random.Random, seconds: float = math.inf) -> None:
+        """Train to the end. About every two seconds, pick a timestep or pause for a moment."""
         frame, asked = await self.click({"do": "train"}), time.perf_counter()
-        while frame["busy"]:
+        until = asked + seconds
+        while frame["busy"] and asked < until:
             await asyncio.sleep(asked + frame["seconds"] - time.perf_counter())
             began, asked, before = asked, time.perf_counter(), frame["controls"]
             lot = rng.random() / frame["seconds"]
@@ -92,14 +104,23 @@ class Student:
                 await asyncio.sleep(0.5)
                 frame, asked = await self.click({"do": "train"}), time.perf_counter()
 
-    async def _token(self) -> str:
-        token = ""
+    async def _run_script(self, pressed: str = "") -> list[str]:
+        """Notes the live panel's token, and returns the page's buttons."""
+        request, buttons = BackMsg(), []
+        request.rerun_script.query_string, request.rerun_script.page_name = self.query, self.page
+        if pressed:
+            request.rerun_script.widget_states.widgets.add(id=pressed, trigger_value=True)
+        await self.socket.send(request.SerializeToString())
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
             element = message.delta.new_element
-            assert element.WhichOneof("type") not in ("exception", "alert"), element
-            if element.HasField("bidi_component"):
+            assert not element.HasField("exception") and element.alert.format != Alert.ERROR, (
+                element
+            )
+            buttons.append(element.button.id)
+            if element.bidi_component.component_name == "gatelab":
                 component = element.bidi_component
-                token = json.loads(component.json or component.mixed.json)["token"]
-            if message.WhichOneof("type") == "script_finished":
-                return token
+                self.token = json.loads(component.json or component.mixed.json)["token"]
+            is_over = message.WhichOneof("type") == "script_finished"
+            if is_over and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                return buttons
