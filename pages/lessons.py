@@ -12,6 +12,7 @@ from gatelab.ui.lessons.projector import ask_the_class, day_of, invitation, tall
 from gatelab.ui.lessons.steps import (
     add_style,
     ask_alone,
+    errors_shown,
     notebook,
     open_question,
     open_run,
@@ -38,7 +39,7 @@ def question(named: str, led: Class | None) -> None:
         open_question(place)
     elif ask_alone(place):
         open_run(place)
-    if st.button(_("All lessons"), type="tertiary"):
+    if st.container(horizontal_alignment="center").button(_("All lessons"), type="tertiary"):
         open_question(None)
 
 
@@ -55,11 +56,8 @@ def contents(led: Class | None) -> None:
     for k, (name, path) in enumerate(lesson_files().items()):
         if k % COLUMNS == 0:
             columns = st.columns(COLUMNS)
-        with columns[k % COLUMNS].container(border=True, height="stretch"):
-            try:
-                lesson_card(k + 1, name, path, led)
-            except GatelabError as error:
-                st.error(no_markdown(error))
+        with columns[k % COLUMNS].container(border=True, height="stretch"), errors_shown():
+            lesson_card(k + 1, name, path, led)
         if k % COLUMNS == COLUMNS - 1:
             st.space("xxsmall")
 
@@ -118,17 +116,13 @@ def sidebar(classes: list[Class]) -> None:
 add_style()
 session().query = {}
 options.pop("lesson", None)  # here the address decides, so that the browser's Back works
-open_class = teacher().open_class()
-try:
-    if "lesson" in st.query_params:
-        question(st.query_params["lesson"], open_class)
-    else:
-        contents(open_class)
-except GatelabError as error:
-    st.error(no_markdown(error))
-    if "lesson" in st.query_params and "lesson" not in options:
-        contents(open_class)
+if "lesson" in st.query_params:
+    with errors_shown():
+        question(st.query_params["lesson"], teacher().open_class())
+if "lesson" not in options:
+    with errors_shown():
+        contents(teacher().open_class())
 if st.query_params.to_dict() != options:
     st.query_params.from_dict(options)
-with st.sidebar:
+with st.sidebar, errors_shown():
     sidebar(teacher().classes())

@@ -11,7 +11,7 @@ from gatelab.engine.messages import GatelabError, _
 from gatelab.ui.lessons import views
 from gatelab.ui.lessons.files import Place, lesson_files, places_of, said
 from gatelab.ui.lessons.notebook import MAX_ANSWER, MAX_NAME, Entry, Notebook, Writing
-from gatelab.ui.lessons.steps import notebook
+from gatelab.ui.lessons.steps import errors_shown, notebook
 from gatelab.ui.live.html import Html, join, tag
 from gatelab.ui.report import Cover
 from gatelab.ui.widgets import keep_in_step
@@ -20,6 +20,7 @@ NAME_IN_FILE = 50  # characters. Even of four bytes each, they fit any file syst
 
 
 def ask_for_writing() -> Writing:
+    @errors_shown()
     def keep() -> None:
         notebook().write(Writing(st.session_state.report_name, st.session_state.report_answer))
 

@@ -9,7 +9,7 @@ from gatelab.engine.messages import _
 from gatelab.engine.recurrent.learner import RecurrentLearner
 from gatelab.ui import uploads
 from gatelab.ui.hand_in import ask_for_writing, cover, file_name
-from gatelab.ui.lessons.steps import notebook
+from gatelab.ui.lessons.steps import errors_shown, notebook
 from gatelab.ui.report import report
 from gatelab.ui.server import downloads
 from gatelab.ui.server.exports import export, saved_run
@@ -21,7 +21,8 @@ from gatelab.ui.widgets import keep_in_step
 
 def sidebar_foot(state: PageState, viewer: Viewer, complain: Callable[[object], None]) -> None:
     with st.sidebar:
-        with st.expander(_("Report")):  # no link hides it, since homework is handed in with it
+        # No link hides the report, since homework is handed in with it.
+        with st.expander(_("Report")), errors_shown():
             name = file_name(ask_for_writing(), viewer.choice.preset)
             if st.button(_("Report (HTML)"), width="stretch"):
                 downloads.start(viewer, name, partial(report, cover(notebook())))

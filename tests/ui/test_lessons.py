@@ -10,6 +10,7 @@ import pytest
 
 from gatelab.engine.messages import LANGUAGES, GatelabError, reader_language
 from gatelab.ui.lessons import views
+from gatelab.ui.lessons.database import query
 from gatelab.ui.lessons.facts import FACTS, SYMBOLS, Facts
 from gatelab.ui.lessons.files import SHIPPED, find_place, lesson_files, places_of, read_lesson, said
 from gatelab.ui.lessons.notebook import MOST_ROWS, Notebook
@@ -27,8 +28,8 @@ EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.S)[1]
 
 
 @cache
-def shared_viewer(query):
-    return viewer_for(trained=False, **dict(parse_qsl(query)))
+def shared_viewer(link):
+    return viewer_for(trained=False, **dict(parse_qsl(link)))
 
 
 def viewer_at(where, language="en", train=None, **changes):
@@ -254,6 +255,13 @@ def count_lessons(page):
 def test_a_tick_in_an_older_link_is_shown():
     headings = [one.value for one in open_page("lessons", done="2-the-loop").markdown]
     assert ["loop" in heading for heading in headings if "✓" in heading] == [True]
+
+
+@pytest.mark.parametrize("page", ["lessons", "train"])
+def test_a_store_that_fails_is_named_and_the_page_stands(fresh_home, page):
+    for table in ("predictions", "writing", "classes"):
+        query(f"DROP TABLE {table}")
+    assert "could not store" in open_page(page).error[0].value
 
 
 def test_a_faulty_file_leaves_the_other_lessons_in_the_list(own_lesson):

@@ -14,6 +14,7 @@ from gatelab.ui.lessons.results import Result, is_asked_about, measure
 from gatelab.ui.lessons.steps import (
     add_style,
     ask_alone,
+    errors_shown,
     notebook,
     open_question,
     open_run,
@@ -26,7 +27,7 @@ from gatelab.ui.live.html import join, tag
 from gatelab.ui.navigation import page_of
 from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
-from gatelab.ui.session import no_markdown, session
+from gatelab.ui.session import session
 
 
 def with_lesson(board: Panel) -> Panel:
@@ -39,14 +40,12 @@ def lesson_strip(viewer: Viewer) -> bool:
     options = session().options
     if "lesson" in st.query_params:  # as after the browser's Back
         options["lesson"] = st.query_params["lesson"]
-    try:
+    with errors_shown():
         if place := find_place(options.get("lesson", "")):
             options["lesson"] = str(place)
             with st.container():
                 add_style()
                 return _lesson(place, viewer)
-    except GatelabError as error:
-        st.error(no_markdown(error))
     return True
 
 
@@ -58,6 +57,7 @@ def _lesson(place: Place, viewer: Viewer) -> bool:
             return False
         with _strip():
             _for_the_class(led.round, viewer)
+            _leave_button()
     elif entry := notebook().entry(place):
         with _strip():
             if entry.result:
@@ -66,6 +66,7 @@ def _lesson(place: Place, viewer: Viewer) -> bool:
             else:
                 guess = views.prediction(place, entry.guess)
                 _await_result(place, viewer, guess, partial(notebook().record, place))
+            _leave_button()
     elif ask_alone(place):
         st.rerun()
     else:
@@ -108,7 +109,6 @@ def _await_result(place: Place, viewer: Viewer, guess: str, keep: Callable[[Resu
         except GatelabError as error:  # a teacher's own lesson may ask what its run cannot tell
             write(tag("p", str(error)))
             _onward(place)
-    _leave_button()
 
 
 def _strip() -> st.delta_generator.DeltaGenerator:

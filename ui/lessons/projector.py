@@ -43,12 +43,13 @@ def ask_the_class(led: Class, asked: Round) -> None:
         write(views.introduction(place), views.question(place), below)
     with right:
         invitation(led)
+    with left, st.container(horizontal=True, vertical_alignment="center"):
         if is_open:
-            _answered(asked, reader_language.get())
-            if st.button(_("Show the tally"), type="primary", width="stretch"):
+            if st.button(_("Show the tally"), type="primary"):
                 teacher().advance(asked, Stage.TALLY)
                 st.rerun()
-        elif st.button(_("Go to the run"), type="primary", width="stretch"):
+            _answered(asked, reader_language.get())
+        elif st.button(_("Go to the run"), type="primary"):
             teacher().advance(asked, Stage.RUN)
             open_run(place, from_start=asked.stage == Stage.TALLY)
 

@@ -1,8 +1,11 @@
 """Moving through a lesson: from a question to its real page, and on to the next question."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
-from gatelab.engine.messages import _
+from gatelab.engine.messages import GatelabError, _
 from gatelab.ui.lessons import views
 from gatelab.ui.lessons.classes import Teacher
 from gatelab.ui.lessons.files import Place
@@ -19,6 +22,15 @@ def notebook() -> Notebook:
 
 def teacher() -> Teacher:
     return Teacher(session().name)
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """A faulty lesson file or a full disk spoils this part of the page, and no other."""
+    try:
+        yield
+    except GatelabError as error:
+        st.error(no_markdown(error))
 
 
 def add_style() -> None:
