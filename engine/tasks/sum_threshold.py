@@ -18,7 +18,7 @@ LABELS = (N_("above"), N_("below"))
 class SumThreshold(SequenceTask):
     data_settings = ("samples", "length", "features", "threshold")
     has_symbols = False
-    signal_name = N_("the total so far, minus its average")
+    signal_name = N_("how far the total so far is above or below average")
 
     @classmethod
     def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:

@@ -162,6 +162,6 @@ def test_a_report_says_who_predicted_what_and_has_no_dead_controls(plain_tab, tm
             "The run says otherwise: Now it gets through.",
         ):
             assert expected in page.inner_text("body")
-    assert page.locator("input, select, button:not(.modebar-btn)").count() == 0
+    assert page.locator("input, select, button:not(.enlarge)").count() == 0
     cells = page.locator("tr", has=page.get_by_role("cell", name="cell", exact=True))
     assert cells.locator("td").all_inner_texts() == ["cell", "rnn", "gru", "lstm"]

@@ -21,7 +21,7 @@ from gatelab.ui.charts.style import (
     titled,
 )
 
-MARGIN = (44, 18, 20, 34)
+MARGIN = (44, 18, 20, 37)
 
 
 def loss_chart(run: Run, history: Sequence[Record] = (), last_run: Sequence[Record] = ()) -> Figure:
@@ -71,7 +71,7 @@ def curve(history: Sequence[Record], value: str, name: str, colour: str | None) 
 
 def step_axis(steps: int) -> dict[str, Any]:
     ticks = {"nticks": 2, "tickformat": ",d", "showgrid": False, "zeroline": False}
-    return {"range": [-0.015 * steps, steps], **ticks, **titled(_("updates"), standoff=0)}
+    return {"range": [-0.015 * steps, steps], **ticks, **titled(_("updates"), standoff=3)}
 
 
 def _held_out(history: Sequence[Record], value: str, name: str) -> list[dict[str, Any]]:
@@ -80,7 +80,7 @@ def _held_out(history: Sequence[Record], value: str, name: str) -> list[dict[str
     if last.kept_step in (None, last.step):
         return [curve(history, value, name, BLUE)]
     style = {"mode": "markers", "marker": {"symbol": "diamond", "size": 10}, "cliponaxis": False}
-    kept = line([last.kept_step], [getattr(last, value)], _("kept"), CRIMSON) | style
+    kept = line([last.kept_step], [getattr(last, value)], _("weights kept"), CRIMSON) | style
     return [curve(history[:-1], value, name, BLUE), kept]
 
 

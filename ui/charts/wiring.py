@@ -51,7 +51,7 @@ def narrow_wiring_charts(
         drawing.reader(inputs, outputs, NARROW)
     else:
         bridge = drawing.writer(inputs, outputs, NARROW - BRIDGE / 2, NARROW - BRIDGE)
-        halves = (0, bridge + 20), (bridge - BRIDGE / 2, drawing.width)
+        halves = (0, bridge + 28), (bridge - BRIDGE / 2, drawing.width)
         if isinstance(network, EncoderDecoder):
             return [drawing.between(left, right, (0, 0)) for left, right in halves]
     return [drawing.between(0, drawing.width, (0, 0))]

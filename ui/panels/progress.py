@@ -12,7 +12,8 @@ from gatelab.ui.live.controls import button
 from gatelab.ui.live.html import Html, bar, card, join, row, say, tag
 from gatelab.ui.live.scene import Scene
 
-HEIGHT = 116
+HEIGHT = 119
+RECORDS_AT_A_TIME = 4
 
 
 def progress(scene: Scene, *remarks: Any, folds: bool = True) -> Html:
@@ -97,6 +98,7 @@ def _fold(label: str, opens: bool | None) -> Html:
 
 
 def _in_turn(scene: Scene, turn: int) -> list[Record]:
-    """While a run plays, the two curves grow in alternate frames, so a frame redraws only one."""
-    waits = scene.playing and len(scene.history) > 1 and len(scene.history) % 2 == turn
-    return scene.history[:-1] if waits else scene.history
+    """While a run plays, the two curves take turns to grow, since each redrawing slows a frame."""
+    count = len(scene.history)
+    behind = (count + turn * RECORDS_AT_A_TIME // 2) % RECORDS_AT_A_TIME if scene.playing else 0
+    return scene.history[: max(count - behind, 1)]
