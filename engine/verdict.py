@@ -24,6 +24,18 @@ BY_LOSS = {
     ),
 }
 PARTIAL = N_("Partly learnt: better than the baseline of {baseline}, but short of {goal}.")
+PARTLY_MEMORISED = N_(
+    "Partly memorised: the training loss fell from {first:.2f} to {last:.2f}, "
+    "but the held-out loss is {held_out:.2f}."
+)
+MEMORISED_AT_CHANCE = N_(
+    "Memorised, not learnt: the training loss fell from {first:.2f} to {last:.2f}, "
+    "but the held-out score stays at chance."
+)
+MEMORISED_BEHIND = N_(
+    "Memorised, not learnt: the training loss fell from {first:.2f} to {last:.2f}, but on "
+    "held-out data it is no better than the baseline of {baseline} ({name})."
+)
 UNSURE = N_(
     "Too few rows to tell: on {rows:,} different held-out rows, {model} against the baseline of "
     "{baseline} ({name}) could be luck."
@@ -85,8 +97,8 @@ def _finding(run: Run, outcome: Outcome, history: list[Record], ended: bool) -> 
     if not now.comparisons:
         return _("This point was saved without a test against the baseline. See the run's end.")
     rival = rival_of(task, now, ended)
-    if outcome == "memorised":
-        return _memorised(history, beats(rival, ended))
+    if outcome == "memorised" and beats(rival, ended):
+        return _(PARTLY_MEMORISED, first=history[0].loss, last=now.loss, held_out=now.held_out_loss)
     if rival.is_loss:
         return _by_loss(now, outcome)
     sentence = {
@@ -94,33 +106,18 @@ def _finding(run: Run, outcome: Outcome, history: list[Record], ended: bool) -> 
         "partial": PARTIAL,
         "unsure": UNSURE,
         "chance": AT_CHANCE if task.is_share else BEHIND,
+        "memorised": MEMORISED_AT_CHANCE if task.is_share else MEMORISED_BEHIND,
     }[outcome]
     scores = {"model": rival.model, "baseline": rival.baseline, "goal": run.preset.goal or 0}
     written = {key: format_score(task, score) for key, score in scores.items()}
-    return _(sentence, name=_(rival.name), rows=rival.rows, **written)
+    losses = {"first": history[0].loss, "last": now.loss}
+    return _(sentence, name=_(rival.name), rows=rival.rows, **written, **losses)
 
 
 def _by_loss(now: Record, outcome: Outcome) -> str:
     first = next(each for each in now.comparisons if each.is_loss)
     losses = {"model": f"{first.model:.3g}", "baseline": f"{first.baseline:.3g}"}
     return _(BY_LOSS[outcome], name=_(first.name), **losses)
-
-
-def _memorised(history: list[Record], beats_baseline: bool) -> str:
-    now = history[-1]
-    losses = {"first": history[0].loss, "last": now.loss}
-    if beats_baseline:
-        return _(
-            "Partly memorised: the training loss fell from {first:.2f} to {last:.2f}, "
-            "but the held-out loss is {held_out:.2f}.",
-            held_out=now.held_out_loss,
-            **losses,
-        )
-    return _(
-        "Memorised, not learnt: the training loss fell from {first:.2f} to {last:.2f}, "
-        "but the held-out score stays at chance.",
-        **losses,
-    )
 
 
 def _advice(run: Run, outcome: Outcome, history: list[Record]) -> str | None:

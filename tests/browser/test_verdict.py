@@ -9,7 +9,5 @@ def test_a_users_file_shows_the_classical_score_and_where_its_weights_were_kept(
     tab.page.get_by_text("Chosen: many-labels.csv").wait_for()
     tab.settle().train().page.get_by_text("TF-IDF with logistic regression").wait_for()
     tab.button("Show the curves").click()
-    (kept,) = [
-        trace for trace in tab.settle().figure("score")["data"] if trace["name"] == "weights kept"
-    ]
+    (kept,) = [trace for trace in tab.settle().figure("score")["data"] if "marker" in trace]
     assert f"The weights of update {kept['x'][0]} are kept" in tab.text()

@@ -150,7 +150,7 @@ def test_the_kept_weights_survive_saving_and_moving(overfitted):
     assert np.array_equal(moved.learner.state, overfitted.learner.state)
 
 
-@pytest.mark.parametrize("name", ["sentiment", "shakespeare", "forecast"])
+@pytest.mark.parametrize("name", ["sentiment", "shakespeare", "forecast", "word2vec"])
 def test_a_run_of_format_1_is_tested_when_it_opens(name):
     content = lzma.decompress((TESTS / f"saved_runs/format-1/{name}.safetensors.xz").read_bytes())
     run = from_bytes(Source(name, content))
