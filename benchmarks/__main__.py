@@ -17,6 +17,7 @@ SUITES = (
     "ordinary_files",
     "korean",
     "series",
+    "verdicts",
     "commands",
     "page",
     "start",
