@@ -1,0 +1,1 @@
+"""How runs, readings and vectors show themselves in a notebook."""
