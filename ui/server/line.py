@@ -1,13 +1,40 @@
-"""A line of scripts that wait, each of which is told its place."""
+"""Where the scripts of many pages wait for one another."""
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from gatelab.ui.server.helpers import Waiting
 
+TURN_SECONDS = 0.5
+
+_turns = threading.Semaphore(2)
+
+
+@contextmanager
+def script_turn() -> Iterator[None]:
+    """A hall that opens the page at once would otherwise leave the frames no time at all.
+
+    A script that takes longer than its turn runs on, but no longer holds up the next.
+    """
+    held = [_turns.release]
+
+    def give_back() -> None:
+        with suppress(IndexError):
+            held.pop()()
+
+    _turns.acquire()
+    (timer := threading.Timer(TURN_SECONDS, give_back)).start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        give_back()
+
 
 class Line:
+    """Each script in it is told its place."""
+
     def __init__(self) -> None:
         self._tickets: list[threading.Event] = []
         self._lock = threading.Lock()
