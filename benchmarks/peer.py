@@ -19,6 +19,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from gatelab.engine import Run
+from gatelab.engine.baselines import Tally
 from gatelab.engine.batches import END, Batch
 from gatelab.engine.learning import Evaluation
 from gatelab.engine.networks.network import Network
@@ -48,7 +49,7 @@ class Model(nn.Module):
             self.rnn = self._cells(inputs, settings.hidden, settings.bidirectional)
         if plan.shape == "translate":
             self.decoder = self._cells(self._entry("decoder_embedding", plan.outputs), width, False)
-        self.head = nn.Linear(width, plan.outputs)
+        self.head = nn.Linear(width * (1 + settings.attention), plan.outputs)
         self.to(self.dtype)
         self.load_state_dict({key: torch.tensor(w) for key, w in state_dict(network).items()})
 
@@ -58,7 +59,10 @@ class Model(nn.Module):
         if shape == "generate":
             features = self.rnn(self._teacher(batch), self._first_states(batch))[0]
         elif shape == "translate":
-            features = self.decoder(self._teacher(batch), self._encoded(batch))[0]
+            encoded, start = self._encoded(batch)
+            features = self.decoder(self._teacher(batch), start)[0]
+            if self.settings.attention:
+                features = torch.cat([features, _context(features, encoded, batch)], dim=2)
         else:
             features = self._read(batch)
         return self.head(self._drop(features))
@@ -73,7 +77,11 @@ class Model(nn.Module):
         x, last = self._input(batch), self.plan.shape == "last"
         if not self.settings.bidirectional:
             # Padding cannot reach a one-way result, and PyTorch is much faster without packing.
-            h = self.rnn(x)[0]
+            h, final = self.rnn(x, None if batch.start is None else self.carried)
+            if self.training:  # for the next stretch of the streams, if there are any
+                self.carried = (
+                    tuple(map(Tensor.detach, final)) if isinstance(final, tuple) else final.detach()
+                )
             if not last:
                 return h
             return h[-1] if batch.lengths is None else h[batch.lengths - 1, np.arange(h.shape[1])]
@@ -82,13 +90,12 @@ class Model(nn.Module):
             return _side_by_side(final[0] if isinstance(final, tuple) else final)[-1]
         return h if batch.lengths is None else pad_packed_sequence(h)[0]
 
-    def _encoded(self, batch: Batch) -> Tensor | tuple[Tensor, ...]:
-        final = self.rnn(_packed(self._input(batch), batch))[1]
+    def _encoded(self, batch: Batch) -> tuple[Tensor, Tensor | tuple[Tensor, ...]]:
+        h, final = self.rnn(_packed(self._input(batch), batch))
         if not self.settings.bidirectional:
-            return final
-        return (
-            tuple(map(_side_by_side, final)) if isinstance(final, tuple) else _side_by_side(final)
-        )
+            return h, final
+        both = map(_side_by_side, final)
+        return h, tuple(both) if isinstance(final, tuple) else _side_by_side(final)
 
     def _first_states(self, batch: Batch) -> Tensor | tuple[Tensor, ...]:
         x = self._input(batch)[0]
@@ -152,7 +159,7 @@ class Twin:
         return self
 
     def train_step(self, step: int) -> float:
-        return self.train_on(self.learner.task.train.batch(self.learner.order.rows(step)), step)
+        return self.train_on(self.learner.batch_at(step), step)
 
     def train_on(self, batch: Batch, step: int) -> float:
         """Forward, backward, clip, update."""
@@ -177,11 +184,26 @@ class Twin:
             for batch in self.learner.sample(len(task.scored)) if batches is None else batches:
                 outputs = self.model(batch)
                 asked = batch.y.size if self.model.plan.numeric else (batch.y >= 0).sum()
-                points, answers = task.score(outputs.numpy().swapaxes(-1, -2), batch)
-                loss = self.model.loss(outputs, batch).item()
-                totals += [loss * asked, asked, points.sum(), answers.sum()]
+                loss = self.model.loss(outputs, batch).item() * asked
+                points, answers = (
+                    (loss, asked)
+                    if task.score_is_loss
+                    else task.score(outputs.numpy().swapaxes(-1, -2), batch)
+                )
+                totals += [loss, asked, np.sum(points), np.sum(answers)]
         self.model.train()
-        return Evaluation(*(totals[::2] / np.maximum(totals[1::2], 1)).tolist())
+        return Evaluation(Tally(*totals[:2]).mean, task.tally(*totals[2:]).mean)
+
+
+def _context(queries: Tensor, keys: Tensor, batch: Batch) -> Tensor:
+    """By PyTorch's own fused attention, unscaled."""
+    is_real = None
+    if batch.lengths is not None:
+        keys = pad_packed_sequence(keys)[0]
+        is_real = torch.from_numpy(np.arange(len(keys)) < batch.lengths[:, None, None, None])
+    queries, keys = queries.transpose(0, 1)[:, None], keys.transpose(0, 1)[:, None]
+    context = functional.scaled_dot_product_attention(queries, keys, keys, is_real, scale=1)
+    return context[:, 0].transpose(0, 1)
 
 
 def _packed(x: Tensor, batch: Batch) -> Tensor | nn.utils.rnn.PackedSequence:

@@ -25,7 +25,15 @@ class Tally(NamedTuple):
         return float(self.points.sum(dtype=float) / max(self.answers.sum(), 1))
 
     def at(self, rows: np.ndarray) -> "Tally":
-        return Tally(self.points[rows], self.answers[rows])
+        return type(self)(self.points[rows], self.answers[rows])
+
+
+class Perplexity(Tally):
+    """Losses, summed up as the number of equally likely words that would be as hard to guess."""
+
+    @property
+    def mean(self) -> float:
+        return float(np.exp(min(super().mean, 700)))  # any more would overflow
 
 
 class Baseline(NamedTuple):

@@ -35,3 +35,4 @@ class Batch(NamedTuple):
     x: np.ndarray  # T x D x B numbers, or T x B symbols
     lengths: np.ndarray | None  # None where no sequence is padded
     y: np.ndarray  # B, or timesteps x B with a label of -1 or a number of NaN where none is asked
+    start: np.ndarray | None = None  # layers x states x H x B, where the sequences go on

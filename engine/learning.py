@@ -103,6 +103,10 @@ class Task(Shared, ABC):
         """What in the data stands in the way of learning, if anything does, and what to do."""
         return None
 
+    def other_scores(self, score: float) -> dict[str, Any]:
+        """The same score in other terms, for a run's JSON."""
+        return {}
+
     def summary(self) -> dict[str, Any]:
         """What this task adds to a run's JSON."""
         return {}

@@ -15,7 +15,18 @@ from gatelab.ui.widgets import keep_in_step
 
 QUESTION = N_("Which cell can remember across {length} timesteps?")
 NEAREST, FARTHEST = 5, 100
-OWN = ("cell", "forget_bias", "hidden", "layers", "lr", "optimizer", "batch", "steps", "clip")
+OWN = (
+    "cell",
+    "forget_bias",
+    "hidden",
+    "layers",
+    "lr",
+    "optimizer",
+    "batch",
+    "steps",
+    "clip",
+    "truncate",
+)
 
 
 def board(scene: Scene) -> Html:
@@ -51,7 +62,7 @@ def contestant_settings(group: str, cell: str) -> None:
 sidebar = Sidebar("race")
 if sidebar.session.shows("length", _("Distance")):
     distance_slider()
-sidebar.settings("forget_bias")
+sidebar.settings("forget_bias", "truncate")
 for group, cell in LINE_UP.items():
     contestant_settings(group, cell)
 sidebar.settings(

@@ -11,11 +11,13 @@ from gatelab.ui.choice import Choice
 from gatelab.ui.live.controls import Panel, tabs
 from gatelab.ui.live.html import Html, join
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.characters import writing, written_belt
+from gatelab.ui.panels.attention import with_attention_tabs
+from gatelab.ui.panels.characters import perplexity_remark, writing, written_belt
 from gatelab.ui.panels.classification import mistakes, starts, word_by_word
 from gatelab.ui.panels.files import what_was_read
 from gatelab.ui.panels.forecast import forecast, forecast_belt
 from gatelab.ui.panels.heading import heading
+from gatelab.ui.panels.next_word import next_words
 from gatelab.ui.panels.pairs import held_out_pairs
 from gatelab.ui.panels.progress import progress
 from gatelab.ui.panels.shapes import gates_and_belt, overview
@@ -34,6 +36,7 @@ VIEWS: dict[str, Mapping[str, tuple[str, Panel]]] = {  # the tabs of each preset
     },
     "names": WRITING,
     "shakespeare": WRITING,
+    "next-word": {"next": (N_("The next word"), next_words), "belt": (BELT, written_belt)},
     "pairs": {
         "try": (N_("Try it"), overview),
         "mistakes": (N_("Held-out pairs"), held_out_pairs),
@@ -47,7 +50,8 @@ def board(scene: Scene) -> Html:
     views = {key: (_(title), panel) for key, (title, panel) in VIEWS[scene.run.preset.name].items()}
     caveats = scene.task.accounts[0].notes({"generated"})
     views["data"] = (_("Data"), what_was_read)
-    return join(heading(scene), progress(scene, *caveats), tabs(scene, views))
+    curves = progress(scene, perplexity_remark(scene), *caveats)
+    return join(heading(scene), curves, tabs(scene, with_attention_tabs(scene, views)))
 
 
 def both_starts(choice: Choice) -> tuple[list[Any], list[Any]]:
@@ -76,20 +80,20 @@ def compare_switch() -> None:
 
 sidebar = Sidebar("text")
 before = sidebar.state.choice
-sidebar.files(test=True, paste=sidebar.preset.name in ("names", "shakespeare"))
+predicts_next = sidebar.preset.task.shape == "next"  # type: ignore[attr-defined]
+sidebar.files(test=True, paste=predicts_next)
 if sidebar.state.choice is not before:  # a new file: show how it was read
     sidebar.state.actions.append({"tab": "data"})
 sidebar.settings(*OF_A_FILE if sidebar.state.choice.has_own_data else ("corpus", "language"))
 file_preview(sidebar.state)
 compares = sidebar.preset.uses("embeddings")
 is_comparing = compares and RIVAL in sidebar.state.choice.changes
-sidebar.settings("cell", "hidden", *["embeddings"] * (not is_comparing))
+sidebar.settings("attention", "cell", "hidden", "truncate", *["embeddings"] * (not is_comparing))
 if compares and sidebar.session.shows("embeddings"):
     compare_switch()
-reads_both_ways = VIEWS[sidebar.preset.name] is not WRITING
 sidebar.settings(
     *("lr", "tokens", "length", "layers", "embedding_size", "dropout"),
-    *["bidirectional"] * reads_both_ways,
+    *["bidirectional"] * (not predicts_next),
     *TRAINING,
     fold=_("More settings"),
 )

@@ -33,7 +33,10 @@ PAGES = {
             "arrays",
         ),
     ),
-    "text": Page(N_("Text and series"), ("sentiment", "names", "shakespeare", "pairs", "forecast")),
+    "text": Page(
+        N_("Text and series"),
+        ("sentiment", "names", "shakespeare", "next-word", "pairs", "forecast"),
+    ),
     "word2vec": Page(N_("word2vec"), ("word2vec-toy", "word2vec")),
     "lessons": Page(N_("Lessons")),
 }

@@ -41,6 +41,7 @@ class Cell:
         if min(inputs, hidden) < 1 or np.dtype(dtype).kind != "f":
             raise GatelabError(_("A cell needs at least one input and one unit, and a float type."))
         self.inputs, self.hidden, self.is_compiled = inputs, hidden, False
+        self.truncate: int | None = None  # the most timesteps that a gradient goes back
         self.W = np.zeros((len(self.about.sums) * hidden, inputs + 1 + hidden), dtype)
         self.dW = np.zeros_like(self.W)
         self._places = self._name_weights()
@@ -103,7 +104,7 @@ class Cell:
         U_T = self.W[:, -H:].T.copy()
         self.dW.fill(0)
         loop = self._loops(trace.forces)[1]
-        loop(U_T, trace.joined, values, d, da, self.dW, d_penalty, trace.forces)
+        loop(U_T, trace.joined, values, d, da, self.dW, d_penalty, self.truncate or T, trace.forces)
         self._clear_absent(self.dW)
 
         trace.gradients = {f"da_{name}": da[:, k] for k, name in enumerate(about.sums)}

@@ -40,11 +40,12 @@ def backward(
     da: Array,
     dW: Array,
     d_penalty: Array,
+    truncate: int,
     forces: Forces | None,
 ) -> None:
     """Backpropagation through time. `d` starts as what the layers above ask of each timestep."""
-    d_prev = np.empty_like(d[0])
-    for t in range(len(joined) - 1, -1, -1):
+    T, d_prev = len(joined), np.empty_like(d[0])
+    for t in range(T - 1, -1, -1):
         if forces is not None:
             forces.cut_h(t, d[t + 1, 0])
         step_back(d[t + 1], values[t], values[t + 1], da[t], d_prev)
@@ -53,6 +54,8 @@ def backward(
         if forces is not None:
             forces.cut_sums(t, da[t])
         da_t = da[t].reshape(len(dW), da.shape[3])
+        add_to(dW, np.dot(da_t, joined[t].T))  # every timestep used the same weights
+        if t > 0 and (T - t) % truncate == 0:
+            continue  # truncated: the state came through here, but no gradient goes back
         add_to(d[t], d_prev)  # straight back to the states before
         add_to(d[t, 0], np.dot(U_T, da_t))  # and to h_prev through the sums
-        add_to(dW, np.dot(da_t, joined[t].T))  # every timestep used the same weights

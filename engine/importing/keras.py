@@ -95,7 +95,7 @@ def _cell(cell: Any, hidden: int, below: list[int] | None) -> Weights:
         ).T
 
     kernel, recurrent, *bias = map(as_rows, cell.get_weights())
-    biases = bias[0].reshape(len(kernel), -1).T if bias else []
+    biases: Any = bias[0].reshape(len(kernel), -1).T if bias else []
     return {
         "weight_ih": _widened(kernel, below, hidden) if below else kernel,
         "weight_hh": _widened(recurrent, [cell.units], hidden),

@@ -83,6 +83,7 @@ def _design(weights: Weights, facts: dict[str, Any]) -> tuple[dict[str, Any], Bl
         shape, inputs = "generate", weights["start.weight"].shape[1]
     elif "decoder.weight_hh_l0" in weights:
         shape, symbols = "translate", True
+        settings["attention"] = weights["head.weight"].shape[1] > hidden * (1 + is_both_ways)
     elif shape not in ("last", "every", "next") or (shape == "next" and inputs != outputs):
         raise ValueError(f"shape {shape}")
     return settings, Blueprint(shape, inputs, symbols, outputs, numeric=outputs == 1)

@@ -140,7 +140,7 @@ def _renamed(weights: Weights) -> Weights:
         raise refusal(several if owners else _("a model with no recurrent layer"))
     named = {f"rnn.{match[2]}": weights[key] for key, match in found.items()}
     rest = {key: weights[key] for key in weights if key not in found}
-    reads = np.shape(named.get("rnn.weight_ih_l0"))[1:]
+    reads = named.get("rnn.weight_ih_l0", np.zeros(0)).shape[1:]
     for key in [key for key in rest if key.endswith("weight") and rest[key].ndim == 2]:
         bias = key.removesuffix("weight") + "bias"
         is_table = bias not in rest and rest[key].shape[1:] == reads and not key.startswith("head.")

@@ -7,37 +7,37 @@ import numpy as np
 from ..learning import Array
 
 
-def summed_products(a: Array, b: Array) -> Array:
-    """a·bᵀ, summed over the steps and the batch: the gradient of weights that all steps share."""
-    (_T, rows, B), columns = a.shape, b.shape[1]
-    if rows * columns > B * (rows + columns):  # a product for each step would outgrow a and b
-        return np.tensordot(a, b, ([0, 2], [0, 2]))
-    return (a @ b.transpose(0, 2, 1).copy()).sum(axis=0)
-
-
 class Linear:
-    """y = W·x + b, at one step (D x B) or at all (T x D x B). b is W's last column."""
+    """y = W·x + b, at one timestep (D x B) or at all (T x D x B). b is W's last column."""
 
     def __init__(self, inputs: int, outputs: int, dtype: Any) -> None:
         self.W = np.zeros((outputs, inputs + 1), dtype)
         self.dW = np.zeros_like(self.W)
 
     def forward(self, x: Array) -> Array:
-        y = self.W[:, :-1] @ x
-        y += self.W[:, -1:]
-        return y
+        return _shaped_like(x, self.W @ _with_ones(_columns(x)))
 
     def backward(self, x: Array, dy: Array) -> Array:
-        if x.ndim == 2:
-            self.dW[:, :-1] = dy.dot(x.T)
-            self.dW[:, -1] = dy.sum(axis=1)
-        else:
-            self.dW[:, :-1] = summed_products(dy, x)
-            self.dW[:, -1] = dy.sum(axis=0).sum(axis=1)
-        return self.W[:, :-1].T @ dy
+        dy = _columns(dy)
+        self.dW[:] = dy @ _with_ones(_columns(x)).T
+        return _shaped_like(x, self.W[:, :-1].T @ dy)
 
     def named(self, W: Array) -> dict[str, Array]:
         return {"W": W[:, :-1], "b": W[:, -1]}
+
+
+def _columns(x: Array) -> Array:
+    """Every timestep of every sequence as one column, so that one product serves them all."""
+    return x if x.ndim == 2 else x.swapaxes(0, 1).reshape(x.shape[1], -1)
+
+
+def _shaped_like(x: Array, columns: Array) -> Array:
+    return columns if x.ndim == 2 else columns.reshape(len(columns), len(x), -1).swapaxes(0, 1)
+
+
+def _with_ones(columns: Array) -> Array:
+    """A row of 1s under them, for the bias."""
+    return np.concatenate([columns, np.ones((1, columns.shape[1]), columns.dtype)])
 
 
 class Embedding:

@@ -1,7 +1,5 @@
 """Losses. Each returns the mean loss and its gradient for the network's outputs."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from ..baselines import Tally
@@ -12,17 +10,15 @@ from ..messages import GatelabError, _
 def cross_entropy(logits: Array, y: Array) -> tuple[float, Array]:
     """-log of the probability of the right label. A label of -1, as in padding, is not counted."""
     _check_shape(logits, y)
-    counted = y >= 0
-    count = int(np.count_nonzero(counted))
-    right = _first_class(logits.shape) + y * logits.shape[-1]  # places in the flattened logits
+    counted, right = y >= 0, _places_of(y)
+    weight = counted / logits.dtype.type(max(np.count_nonzero(counted), 1))
     shifted = logits - logits.max(axis=-2, keepdims=True)  # so that exp cannot overflow
-    p = np.exp(shifted, order="C")
-    total = p.sum(axis=-2)
-    losses = np.log(total) - shifted.take(right)
-    weight = counted / p.dtype.type(max(count, 1))
-    p *= (weight / total)[..., None, :]
-    p.ravel()[right[counted]] -= 1 / max(count, 1)  # the gradient is p, less 1 at the right label
-    return float(np.vdot(losses, weight)), p
+    e = np.exp(shifted)
+    total = e.sum(axis=-2)  # the probabilities are p = e / total
+    losses = np.log(total) - shifted[right]
+    e[right] -= total  # the gradient is p, less 1 at the right label
+    e *= (weight / total)[..., None, :]
+    return float(np.vdot(losses, weight)), e
 
 
 def squared_error(outputs: Array, y: Array) -> tuple[float, Array]:
@@ -40,7 +36,7 @@ def losses_by_row(outputs: Array, y: Array, numeric: bool) -> Tally:
         losses, counted = (outputs[..., 0, :] - y) ** 2, ~np.isnan(y)
     else:
         shifted = outputs - outputs.max(axis=-2, keepdims=True)
-        right = shifted.take(_first_class(outputs.shape) + y * outputs.shape[-1])
+        right = shifted[_places_of(y)]
         losses, counted = np.log(np.exp(shifted).sum(axis=-2)) - right, y >= 0
     steps = tuple(range(y.ndim - 1))
     return Tally(losses.sum(axis=steps, dtype=float, where=counted), counted.sum(axis=steps))
@@ -54,7 +50,7 @@ def _check_shape(outputs: Array, y: Array) -> None:
         )
 
 
-@lru_cache(maxsize=64)
-def _first_class(shape: tuple[int, ...]) -> Array:
-    *steps, V, B = shape
-    return np.arange(B) + (np.arange(steps[0])[:, None] * V * B if steps else 0)
+def _places_of(y: Array) -> tuple[Array, ...]:
+    """Where each label's own output is, in V x B or in T x V x B."""
+    rows = np.arange(y.shape[-1])
+    return (y, rows) if y.ndim == 1 else (np.arange(len(y))[:, None], y, rows)

@@ -28,6 +28,11 @@ class RecurrentSettings(TrainingSettings):
     bidirectional: bool = setting(
         False, N_("Bidirectional"), N_("Adds a second cell that reads from the end to the start.")
     )
+    attention: bool = setting(
+        False,
+        N_("Attention"),
+        N_("For each output, the decoder may look back at all the encoder's states."),
+    )
     optimizer: Literal["sgd", "adam"] = setting(
         "adam",
         N_("Optimiser"),

@@ -19,6 +19,7 @@ from .stack import Stack, States, Unrolled
 def build(plan: Blueprint, settings: RecurrentSettings, dtype: Any = np.float32) -> Network:
     """A network without weights: give it some with `use`."""
     kind = {"generate": OneToMany, "translate": EncoderDecoder}.get(plan.shape, Reader)
+    kind = Attending if settings.attention else kind
     return kind(plan, settings, dtype)
 
 
@@ -37,7 +38,8 @@ class Reader(Network):
         self, batch: Batch, forces: Sequence[Force] = (), dropout: Dropout = NO_DROPOUT
     ) -> Pass:
         x = _enter(self.entry, batch.x, dropout)
-        unrolled = self.stack.forward(x, batch.lengths, None, forces, dropout)
+        start = None if batch.start is None else list(map(list, batch.start))
+        unrolled = self.stack.forward(x, batch.lengths, start, forces, dropout)
         h = unrolled.final() if self.plan.shape == "last" else unrolled.outputs()
         features = dropout.forward(h)
         return Pass(batch, self.head.forward(features), features, unrolled, dropout)
@@ -64,7 +66,7 @@ class Writer(Network):
     def _build_decoder(self, hidden: int) -> dict[str, Part]:
         self.entry = self._entry(self.plan.outputs)
         self.stack = self._stack(self.entry.width, hidden, 1)
-        self.head = Linear(hidden, self.plan.outputs, self.dtype)
+        self.head = Linear(hidden * (1 + self.settings.attention), self.plan.outputs, self.dtype)
         cells = {f"decoder.{name}": cell for name, cell in self.stack.cells().items()}
         return {**_table("decoder.embedding", self.entry), **cells, "head": self.head}
 

@@ -2,7 +2,7 @@
 
 from ..messages import N_
 from ..tasks.memory import Adding, FirstSymbol
-from .models import RECURRENT
+from .models import TRUNCATING
 from .preset import Preset
 
 PRESETS = [
@@ -11,7 +11,7 @@ PRESETS = [
         N_("Adding"),
         N_("Two of the numbers are marked. Keep them through all the others, and give their sum."),
         Adding,
-        RECURRENT,
+        TRUNCATING,
         {"length": 20, "hidden": 16, "steps": 1500},
         goal=0.95,
     ),
@@ -20,7 +20,7 @@ PRESETS = [
         N_("First symbol"),
         N_("Name the first symbol after a long run of distractors. The forget bias decides it."),
         FirstSymbol,
-        RECURRENT,
+        TRUNCATING,
         {"length": 40, "hidden": 16, "steps": 500, "forget_bias": "chrono"},
         goal=0.95,
     ),

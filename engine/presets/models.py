@@ -3,10 +3,14 @@
 from ..networks.settings import RecurrentSettings
 from ..recurrent.forecaster import Forecaster, ForecastSettings
 from ..recurrent.learner import RecurrentLearner
+from ..recurrent.truncation import StreamLearner, TruncatingLearner, TruncationSettings, WordLearner
 from ..word2vec.model import Word2Vec
 from ..word2vec.settings import Word2VecSettings
 from .preset import Model
 
 RECURRENT = Model(RecurrentLearner, RecurrentSettings)
 FORECASTER = Model(Forecaster, ForecastSettings)
+TRUNCATING = Model(TruncatingLearner, TruncationSettings)
+STREAMING = Model(StreamLearner, TruncationSettings)
+LANGUAGE_MODEL = Model(WordLearner, TruncationSettings)
 WORD2VEC = Model(Word2Vec, Word2VecSettings)

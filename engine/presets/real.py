@@ -4,8 +4,9 @@ from ..messages import N_
 from ..tasks.characters import Names, RunningText
 from ..tasks.classification import Classification
 from ..tasks.forecast import Forecast
+from ..tasks.next_word import NextWord
 from ..tasks.pairs import Pairs
-from .models import FORECASTER, RECURRENT
+from .models import FORECASTER, LANGUAGE_MODEL, RECURRENT, STREAMING
 from .preset import Preset
 
 PRESETS = [
@@ -38,8 +39,24 @@ PRESETS = [
         N_("Write like Shakespeare"),
         N_("Predict the next character of a text. Spaces come first, then words, then speakers."),
         RunningText,
-        RECURRENT,
+        STREAMING,
         {"corpus": "shakespeare", "hidden": 96, "embedding_size": 24, "length": 50},
+    ),
+    Preset(
+        "next-word",
+        N_("Predict the next word"),
+        N_("A language model. It has to beat counting which word follows which."),
+        NextWord,
+        LANGUAGE_MODEL,
+        {
+            "corpus": "austen",
+            "hidden": 64,
+            "embedding_size": 64,
+            "length": 100,
+            "truncate": 20,
+            "lr": 0.022,
+            "forget_bias": 0,
+        },
     ),
     Preset(
         "pairs",

@@ -55,7 +55,19 @@ class LayerGradients:
         along = np.zeros_like(trace.dh)
         if keep := about.with_role("keep"):
             along[:-1] = (trace.dh * getattr(trace, keep))[1:]
+            along[self._last_before_cuts()] = 0
         return self._in_order(along[:, :, 0])
+
+    @property
+    def cuts(self) -> list[int]:
+        """Where truncation stops the gradient: after each of these timesteps, counted from 1."""
+        after = self._last_before_cuts() + 1
+        return (after if self.values.direction == "forward" else len(self.dh) - after).tolist()
+
+    def _last_before_cuts(self) -> Array:
+        T = len(self.values.h)
+        every = self.values.cell.truncate or T
+        return np.arange(T - every, 0, -every) - 1
 
     @property
     def joined(self) -> Array:

@@ -26,19 +26,26 @@ from .gradients import LayerGradients, backpropagate
 from .limits import check_fits, evaluation_rows
 from .reading import Reading, as_typed, parse_force, read
 
-FEWEST_WATCHED = 200  # held-out rows behind a point of the live curve
-
 
 class RecurrentLearner(Learner):
+    fewest_watched = 200  # held-out rows behind a point of the live curve
+    share_of_a_row = 1.0  # that an update reads
+
     def __init__(self, task: SequenceTask, settings: RecurrentSettings, dtype: Any = np.float32):
         self.task, self.settings = task, settings
         self.working_bytes = check_fits(task, settings)
-        self.steps = settings.steps or task.default_steps(settings.batch)
+        self.steps = settings.steps or task.default_steps(
+            math.ceil(settings.batch * self.share_of_a_row)
+        )
         self.order = BatchOrder(task.train, settings.batch, settings.seed, task.batch_by_length)
-        self.network = network = build(task.blueprint, settings, dtype)
+        self.network = network = self.build_network(dtype)
         self._update, rows = OPTIMIZERS[settings.optimizer]
-        # After the optimiser's rows comes one for the weights that did best on validation.
-        self.state = np.zeros((rows + (task.validation is not None), network.size), dtype)
+        # After the optimiser's rows come any states that one update hands to the next, and then
+        # the weights that did best on validation.
+        shape, validates = self.carried_shape(), task.validation is not None
+        spare = math.ceil(math.prod(shape) / network.size)
+        self.state = np.zeros((rows + spare + validates, network.size), dtype)
+        self.carried = self.state[rows:].ravel()[: math.prod(shape)].reshape(shape)
         network.use(self.state[0])
         initialise(network, task.train.x.longest)
         self.parameters = sum(part.size for part in network.named(network.weights).values())
@@ -56,8 +63,15 @@ class RecurrentLearner(Learner):
             "gate_penalty": task.seldom,
             "embedding_size": task.has_symbols,
             "embeddings": task.is_prose,
+            "attention": task.shape == "translate",
         }
         return {name for name in is_read if not is_read[name]}
+
+    def build_network(self, dtype: Any) -> Network:
+        return build(self.task.blueprint, self.settings, dtype)
+
+    def carried_shape(self) -> tuple[int, ...]:
+        return (0,)
 
     def prepare(self) -> None:
         if self.settings.embeddings == "word2vec":
@@ -71,12 +85,16 @@ class RecurrentLearner(Learner):
         self.network.compile()
 
     def train_step(self, step: int) -> float:
-        return self.train_on(self.task.train.batch(self.order.rows(step)), step)
+        return self.train_on(self.batch_at(step), step)
+
+    def batch_at(self, step: int) -> Batch:
+        return self.task.train.batch(self.order.rows(step))
 
     def train_on(self, batch: Batch, step: int) -> float:
         """Forward, backward, clip, update."""
         network, settings = self.network, self.settings
-        loss = network.learn_from(network.forward(batch, (), self._dropout(step)))
+        done = network.forward(batch, (), self._dropout(step))
+        loss = network.learn_from(done)
         gradients = [network.gradient] + [table.dW for table in network.tables]
         self.gradient_norm = clip(gradients, settings.clip, settings.clip_by)
         if not math.isfinite(loss + self.gradient_norm):
@@ -87,18 +105,18 @@ class RecurrentLearner(Learner):
             used = np.stack([part.take(table.rows, axis=0) for part in state])
             self._update(used, table.dW, rate, step)
             state[:, table.rows] = used
+        if self.carried.size:
+            self.carried[:] = network.stack.finals(done.unrolled)
         return loss
 
     def first_loss(self) -> float:
-        done = self.network.forward(self.task.train.batch(self.order.rows(0)))
+        done = self.network.forward(self.batch_at(0))
         return self.network.learn_from(done)
 
     def evaluate(self, share: float | None = None) -> Evaluation:
         task, count = self.task, len(self.task.scored)
-        if share is not None:  # a row costs about a third as much to score as to train on
-            count = max(
-                FEWEST_WATCHED, int(3 * share * self.steps * min(self.order.batch, len(task.train)))
-            )
+        if share is not None:
+            count = self._watched_rows(share)
         rows = self.sample_rows(count)
         batches: Iterable[tuple[Array, Batch]] = self._batches(task.scored, rows)
         if share is not None:
@@ -147,7 +165,7 @@ class RecurrentLearner(Learner):
     def network_at(self, snapshot: Array | None = None, dtype: Any = None) -> Network:
         """A network to look into, in plain NumPy, so that training is never disturbed."""
         weights = self.state[0] if snapshot is None else snapshot
-        network = build(self.task.blueprint, self.settings, dtype or weights.dtype.type)
+        network = self.build_network(dtype or weights.dtype.type)
         network.use(weights.astype(network.dtype, copy=False))
         return network
 
@@ -168,6 +186,12 @@ class RecurrentLearner(Learner):
         rows = self.sample_rows(count)
         return self._measure(network, self._batches(self.task.scored, rows), forces)[1].mean
 
+    def _watched_rows(self, share: float) -> int:
+        """A timestep costs about a third as much to score as to train on."""
+        batch = min(self.order.batch, len(self.task.train))
+        trained = self.steps * batch * self.share_of_a_row
+        return max(self.fewest_watched, int(3 * share * trained))
+
     def _measure(
         self, network: Network, batches: Iterable[tuple[Array, Batch]], forces: Sequence[Force] = ()
     ) -> tuple[Tally, Tally]:
@@ -176,10 +200,11 @@ class RecurrentLearner(Learner):
         for rows, batch in batches:
             outputs = network.forward(batch, forces).outputs
             losses = losses_by_row(outputs, batch.y, network.plan.numeric)
-            parts.append(np.array([rows, *losses, *self.task.score(outputs, batch)], float))
+            scores = losses if self.task.score_is_loss else self.task.score(outputs, batch)
+            parts.append(np.array([rows, *losses, *scores], float))
         table = np.hstack(parts)
         table = table[:, table[0].argsort()]
-        return Tally(*table[1:3]), Tally(*table[3:])
+        return Tally(*table[1:3]), self.task.tally(*table[3:])
 
     def _batches(self, examples: Examples, rows: Array) -> Iterator[tuple[Array, Batch]]:
         """Rows of like length go together, to need little padding."""

@@ -21,6 +21,8 @@ def check_fits(task: SequenceTask, settings: RecurrentSettings) -> int:
                 "the backward direction would see the answer. Turn bidirectional off."
             )
         )
+    if settings.attention and task.shape != "translate":
+        raise GatelabError(_("Attention needs an encoder and a decoder. Turn it off."))
     if settings.embeddings == "word2vec" and not settings.embedding_size:
         raise GatelabError(
             _("Word vectors need an embedding. Set the embedding size above 0, such as to 32.")
@@ -59,7 +61,7 @@ def count_weights(task: SequenceTask, settings: RecurrentSettings) -> int:
     plan, cell, cells = task.blueprint, cell_of(settings.cell).about, _cells(task, settings)
     width = settings.hidden * (1 + settings.bidirectional)
     count = sum(len(cell.sums) * H * (D + 1 + H) for D, H, _steps in cells)
-    count += (width + 1) * plan.outputs
+    count += (width * (1 + settings.attention) + 1) * plan.outputs
     if plan.shape == "generate":
         count += (plan.inputs + 1) * settings.layers * len(cell.states) * width
     elif plan.symbols:
@@ -94,4 +96,7 @@ def _row_bytes(task: SequenceTask, settings: RecurrentSettings) -> int:
     per_unit = len(cell.values) + len(cell.sums) + len(cell.states) + 3
     per_unit += (len(cell.values) + 2 * len(cell.sums)) * cell.reads_sums_back
     numbers = sum((T + 1) * (4 * D + per_unit * H) for D, H, T in _cells(task, settings))
+    if settings.attention:
+        S, T = _answers(task), max(task.train.x.longest, task.scored.x.longest)
+        numbers += 7 * S * T + 6 * (S + T) * settings.hidden * (1 + settings.bidirectional)
     return 4 * (numbers + 5 * _answers(task) * task.blueprint.outputs)

@@ -39,7 +39,7 @@ class Arrays(SequenceTask):
         """Until a user brings arrays: noisy waves of unequal lengths, which speed up or slow."""
         rng = generators(settings.seed)[0]
         lengths, speeds_up = rng.integers(12, 25, 1500), rng.integers(2, size=1500)
-        turns = [np.linspace(*(0.4, 1.4)[:: 2 * up - 1], T) for T, up in zip(lengths, speeds_up)]
+        turns = [np.linspace(0.4, 1.4, T)[:: 2 * up - 1] for T, up in zip(lengths, speeds_up)]
         waves = [np.sin(rng.uniform(0, 7) + t.cumsum()) + rng.normal(0, 0.1, len(t)) for t in turns]
         task = cls.of(waves, np.array([N_("slows down"), N_("speeds up")])[speeds_up])
         return replace(task, facts=task.facts | {"is_example": True})
@@ -54,7 +54,10 @@ class Arrays(SequenceTask):
         sides = _split(inputs, targets if len(labels) and not is_every else None)
         is_trained = np.isin(np.arange(len(inputs)), sides[0])
         trains = np.repeat(is_trained, inputs.lengths)
-        facts = {"shape": "every" if is_every else "last", "x": _scale(inputs.values[trains])}
+        facts: dict[str, Any] = {
+            "shape": "every" if is_every else "last",
+            "x": _scale(inputs.values[trains]),
+        }
         inputs = replace(inputs, values=_scaled(inputs.values, facts["x"]))
         if not len(labels):
             facts["y"] = _scale(targets[trains if is_every else is_trained].astype(float))

@@ -34,6 +34,8 @@ class SequenceTask(Task):
     score_name: ClassVar[str] = N_("accuracy")
     is_share: ClassVar[bool] = True
     baseline_name: ClassVar[str] = N_("always the commonest answer")
+    tally: ClassVar[type[Tally]] = Tally  # how the points of the rows make a score
+    score_is_loss: ClassVar[bool] = False  # whether the points are the losses
     signal_name: ClassVar[str | None] = None  # of what `signal` returns
     seldom: ClassVar[Seldom] = ()
     has_symbols: ClassVar[bool] = True  # among its inputs, or in what is written

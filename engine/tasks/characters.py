@@ -1,14 +1,14 @@
 """Character models: predict the next character of a name, or of a running text."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import ClassVar, Self
+from itertools import takewhile
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..activations import softmax
-from ..baselines import Baseline
-from ..batches import Batch
+from ..baselines import Baseline, Perplexity
 from ..data.account import Account
 from ..data.source import Source, shipped
 from ..data.text import tidy
@@ -28,7 +28,6 @@ MOST_HELD_OUT_TEXT = 50_000
 ENOUGH_HELD_OUT_TEXT = 3000  # a short text gives up to a fifth to reach this
 MOST_VALIDATION_TEXT = 8000
 SHORTEST_TEXT = 20
-SHIPPED_TEXT = 1_000_000
 LONG_LINE = 30  # shorter lines of a word or two, such as a speaker's name, repeat by nature
 
 
@@ -38,6 +37,7 @@ class CharacterModel(TextTask):
     higher_is_better = False
     is_share = False
     baseline_name = N_("a bigram model")
+    score_is_loss = True
     separator = ""
     samples: ClassVar[tuple[int, int]] = (1, 360)  # how many to write for show, and how long
 
@@ -49,21 +49,19 @@ class CharacterModel(TextTask):
         """
         found = [Examples(x, Sequences(x.values[1:], x.starts, x.lengths)) for x in sides]
         train, held_out, validation = found[0], *[*found[1:], None, None][:2]
-        baseline = bigram_loss(_followed(train), _followed(held_out or train), len(words)).mean
-        return cls(train, held_out, baseline, words, words, account(*read), validation)
+        task = cls(train, held_out, 0.0, words, words, account(*read), validation)
+        return replace(task, baseline=task.naive_baselines[0].tally.mean)
 
     @cached_property
     def naive_baselines(self) -> list[Baseline]:
-        counted = _followed(self.train), _followed(self.scored), len(self.words)
+        counted = followed(self.train), followed(self.scored), len(self.words)
         return [
             Baseline(self.baseline_name, bigram_loss(*counted)),
             Baseline(N_("character counts alone"), frequency_loss(*counted)),
         ]
 
-    def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
-        asked = batch.y >= 0
-        chance = np.take_along_axis(softmax(outputs), batch.y[:, None], axis=1)[:, 0]
-        return (-np.log(np.maximum(chance, 1e-37)) * asked).sum(axis=0), asked.sum(axis=0)
+    def other_scores(self, score: float) -> dict[str, Any]:
+        return {"perplexity": Perplexity.of(np.array([score])).mean}
 
     def read(self, text: str) -> Array:
         """A model that has seen only small letters reads a capital as one."""
@@ -139,12 +137,16 @@ class RunningText(CharacterModel):
     epochs = (15, 60, 2000)
     fewest_validated = 300
     rows_depend = True
+    shipped_characters: ClassVar[int | None] = 1_000_000  # the opening of a shipped text
 
     @classmethod
     def make(cls, settings: DataSettings, data: Source | None, test: Source | None) -> Self:
-        rows = read_lines(data or _opening(settings.corpus or cls.corpora[0]), settings.columns)
-        if data is None:
-            rows.account.note("opening", [f"{SHIPPED_TEXT:,}"])
+        most = cls.shipped_characters
+        rows = read_lines(
+            data or _opening(settings.corpus or cls.corpora[0], most), settings.columns
+        )
+        if data is None and most:
+            rows.account.note("opening", [f"{most:,}"])
         seen: set[str] = set()
         if test:
             given = read_lines(test, settings.columns)
@@ -153,10 +155,22 @@ class RunningText(CharacterModel):
             given, text = rows, _without_copies(rows, seen)
             size = max(len(text) // 10, min(len(text) // 5, ENOUGH_HELD_OUT_TEXT))
             train, held_out = cut_passages(text, min(size, MOST_HELD_OUT_TEXT))
-        sides = _sides(train, held_out, validates=data is not None)
-        words = choose_words(sides[:1], rows.account, MOST_CHARACTERS)
+        first, *others = map(cls.cut, _sides(train, held_out, validates=data is not None))
+        sides = [first, *takewhile(lambda side: len(side) > 1, others)]
+        if len(first) < 2:
+            raise GatelabError(_("{name} has too few words to learn from.", name=rows.account.file))
+        words = cls.vocabulary(first, rows.account)
         windows = [_windows(encode(side, numbering(words)), settings.length) for side in sides]
         return cls.of(windows, words, rows.account, given.account)
+
+    @classmethod
+    def cut(cls, text: str) -> Sequence[str]:
+        """Into tokens, which here are its characters."""
+        return text
+
+    @classmethod
+    def vocabulary(cls, tokens: Sequence[str], account: Account) -> tuple[str, ...]:
+        return choose_words([tokens], account, MOST_CHARACTERS)
 
     def example(self) -> str:
         """The first words of a held-out line."""
@@ -165,14 +179,14 @@ class RunningText(CharacterModel):
         return line[: line.rfind(" ", 0, 20) + 1 or 10] or self.words[2]
 
 
-def _followed(examples: Examples) -> Followed:
+def followed(examples: Examples) -> Followed:
     x = examples.x
     return Followed(x.joined(), replace(x, values=x.values[1:]).joined(), x.lengths)
 
 
-def _opening(corpus: str) -> Source:
+def _opening(corpus: str, characters: int | None) -> Source:
     source = shipped(f"{corpus}.txt.xz")
-    return replace(source, content=source.content.decode("utf-8")[:SHIPPED_TEXT].encode("utf-8"))
+    return replace(source, content=source.content.decode("utf-8")[:characters].encode("utf-8"))
 
 
 def _without_copies(rows: Texts, seen: set[str]) -> str:

@@ -58,7 +58,7 @@ class Imported(SequenceTask):
         return True
 
     @property
-    def naive_baselines(self) -> Any:  # type: ignore[override]
+    def naive_baselines(self) -> Any:
         return []
 
     def default_steps(self, batch: int) -> int:

@@ -7,6 +7,8 @@ import numpy as np
 from ..baselines import Tally
 from ..learning import Array
 
+DISCOUNT = 0.75  # of each count, in Kneser-Ney smoothing
+
 
 class Followed(NamedTuple):
     """The symbols of some rows, end to end, and the symbol that follows each."""
@@ -39,11 +41,29 @@ def bigram_loss(train: Followed, held_out: Followed, symbols: int) -> Tally:
     pairs, counts = np.unique(train.pairs(symbols), return_counts=True)
     followers = np.bincount(train.before, minlength=symbols)
     variety = np.maximum(np.bincount(pairs // symbols, minlength=symbols), 1)
-    asked = held_out.pairs(symbols)
-    place = np.minimum(np.searchsorted(pairs, asked), len(pairs) - 1)
-    seen = counts[place] * (pairs[place] == asked)
+    seen = _times_seen(held_out.pairs(symbols), pairs, counts)
     shared_out = variety[held_out.before] * _frequencies(train.after, symbols)[held_out.after]
     return _losses((seen + shared_out) / (followers + variety)[held_out.before], held_out.lengths)
+
+
+def kneser_ney_loss(train: Followed, held_out: Followed, symbols: int) -> Tally:
+    """The same with Kneser-Ney smoothing, the usual one for words.
+
+    Each pair's count is cut by a little. That is shared out among the words by how many different
+    words each has followed: "Francisco" is common, but only ever follows "San".
+    """
+    pairs, counts = np.unique(train.pairs(symbols), return_counts=True)
+    followers = np.bincount(train.before, minlength=symbols)[held_out.before]
+    variety = np.bincount(pairs // symbols, minlength=symbols)[held_out.before]
+    novelty = _frequencies(pairs % symbols, symbols)[held_out.after]
+    kept = np.maximum(_times_seen(held_out.pairs(symbols), pairs, counts) - DISCOUNT, 0)
+    chances = (kept + DISCOUNT * variety * novelty) / np.maximum(followers, 1)
+    return _losses(np.where(followers > 0, chances, novelty), held_out.lengths)
+
+
+def _times_seen(asked: Array, pairs: Array, counts: Array) -> Array:
+    place = np.minimum(np.searchsorted(pairs, asked), len(pairs) - 1)
+    return counts[place] * (pairs[place] == asked)
 
 
 def _frequencies(values: Array, symbols: int) -> Array:

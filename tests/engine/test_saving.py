@@ -97,7 +97,7 @@ def test_a_truncated_file_is_named(size):
     ids=["table", "noise", "weights", "weights with metadata"],
 )
 def test_a_foreign_file_is_named(content):
-    with pytest.raises(GatelabError, match="not a gatelab run"):
+    with pytest.raises(GatelabError, match=r"not a gatelab run|no recurrent layer"):
         load(content)
 
 

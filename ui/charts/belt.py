@@ -27,7 +27,7 @@ from gatelab.ui.charts.machine import (
     filled,
     stroked,
 )
-from gatelab.ui.charts.style import PAPER, Figure, figure, labels, name_of
+from gatelab.ui.charts.style import PAPER, Figure, figure, labels, line, name_of
 
 LEFT, RIGHT = 116, 88
 TALLEST, HALF_WIDTH = 52, 0.115  # of a crate
@@ -48,6 +48,7 @@ def belt_chart(
     turns: Mapping[str, Sequence[str | None]] | None = None,
     summary: str = "",
     has_dials: bool = True,
+    cuts: Sequence[int] = (),
 ) -> Figure:
     """`step` is marked. The load is on its way through `upto`, and has not yet reached the rest.
 
@@ -68,6 +69,7 @@ def belt_chart(
         machine.junctions(),
         *(_for(size, words(machine, loads, tokens, beneath, size)) for size in LEAST_PITCH),
         *machine.locks(forced),
+        *_scissors([t + 0.5 for t in cuts if steps[0] <= t < steps[-1]], machine.bottom),
         *([_marks(machine, beside.name, marked)] if beside and marked is not None else []),
     ]
     heights, names, symbols = row_labels(machine, loads, beside)
@@ -135,6 +137,15 @@ def _crates(machine: Machine, loads: Loads) -> list[Trace]:
         filled(parts(left, whole), loads.colours[1]),
         stroked(parts(left, carried), loads.colours[1], dash="dot"),
     ]
+
+
+def _scissors(places: Sequence[float], bottom: float) -> list[Trace]:
+    """A dashed line wherever truncation stops the gradient."""
+    if not places:
+        return []
+    x = [value for place in places for value in (place, place, None)]
+    cut = line(x, [bottom + 30, TOP - 22, None] * len(places), "", None, 2, "dash")
+    return [cut | {"hoverinfo": "skip"}, labels(places, [TOP - 12] * len(places), "✂")]
 
 
 def _marks(machine: Machine, name: str, values: Array) -> Trace:

@@ -16,6 +16,7 @@ class Sketch:
         self._paths: dict[tuple[str, str], list[Any]] = defaultdict(list)
         self._tips: list[tuple[float, float, str, str]] = []
         self._texts: dict[str | None, list[tuple[float, float, str]]] = defaultdict(list)
+        self._beams: list[dict[str, Any]] = []
         self._notes: dict[str, dict[float, str]] = {"left": {}, "right": {}}
 
     def box(self, centre: Point, width: float, height: float, colour: str, text: str = "") -> None:
@@ -28,6 +29,12 @@ class Sketch:
 
     def dotted(self, *points: Point) -> None:
         self._paths[faded(GREY, 0.55), "dot"] += [*points, GAP]
+
+    def beam(self, *points: Point, colour: str, strength: float) -> None:
+        """A curve that is as thick and as dark as it is strong, from 0 to 1."""
+        x, y = zip(*points)
+        self._beams.append(line(x, y, "", faded(colour, 0.35 + 0.6 * strength), 1 + 6 * strength))
+        self._beams[-1]["line"]["shape"] = "spline"
 
     def arrow(self, *points: Point, colour: str = GREY) -> None:
         """Its last stretch must run up, left or right."""
@@ -46,7 +53,7 @@ class Sketch:
         """`across` is the range of x, and `span` of y. Without margins there are no notes."""
         data = [self._box_trace(), *self._path_traces(), self._tip_trace(), *self._text_traces()]
         return figure(
-            data,
+            data + self._beams,
             (*margins, 2, 2),
             xaxis={"range": across, "visible": False, "fixedrange": True},
             yaxis=self._axis("left", span) | {"visible": margins[0] > 0},

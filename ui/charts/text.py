@@ -5,10 +5,21 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from gatelab.engine.learning import Array
-from gatelab.engine.messages import _, shorten
+from gatelab.engine.messages import _, format_number, shorten
 from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.curves import curve, step_axis
-from gatelab.ui.charts.style import BLUE, GREEN, LEGEND, RED, Figure, faded, figure, labels, ticks
+from gatelab.ui.charts.style import (
+    BLUE,
+    GREEN,
+    LEGEND,
+    RED,
+    Figure,
+    faded,
+    figure,
+    labels,
+    ticks,
+    titled,
+)
 
 NUMBERED = 12  # with more classes than this, the counts would collide
 NEXT_SHOWN = 10
@@ -55,6 +66,23 @@ def next_chart(chances: Array, names: Sequence[str]) -> Figure:
         (4, 4, 18, 24),
         xaxis=ticks([names[k] for k in likeliest]) | {"tickangle": 0, "fixedrange": True},
         yaxis={"range": [0, max(*shown, 0.2)], "visible": False, "fixedrange": True},
+        hovermode=False,
+    )
+
+
+def surprise_chart(words: Sequence[str], chances: Array) -> Figure:
+    """Surprise is −log of the probability that the model gave a word: its loss on that word."""
+    surprises = (-np.log(np.maximum(np.nan_to_num(chances), 1e-30))).tolist()
+    places = list(range(1, len(words) + 1))
+    odds = [_("1 in {odds}", odds=format_number(np.exp(each), 2)) for each in surprises]
+    bars = {"type": "bar", "x": places, "y": surprises, "marker": {"color": RED}}
+    return figure(
+        [bars, labels(places, surprises, odds, None, "top center")],
+        (40, 4, 18, 24),
+        xaxis=ticks(words) | {"fixedrange": True, "automargin": True},
+        yaxis={"range": [0, max(*surprises, 8)], "nticks": 3, "fixedrange": True}
+        | titled(_("surprise")),
+        axes=(_("word"), _("surprise")),
         hovermode=False,
     )
 

@@ -1,6 +1,6 @@
 """A network unrolled over one input. Its boxes, arrows and counts are read off the real model."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from gatelab.engine.networks.network import Network
 from gatelab.engine.networks.shapes import EncoderDecoder
 from gatelab.engine.networks.stack import Stack
 from gatelab.ui.charts.sketch import Point, Sketch
-from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, Figure, plain
+from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, PURPLE, Figure, plain
 
 # x is measured in pixels at the narrowest, and y in rows of boxes, upwards from the inputs at 0.
 MOST_STEPS = 20  # of a longer sequence, or of one that does not fit, the middle is left out
@@ -22,14 +22,23 @@ BRIDGE = 90  # between the two halves of a writer
 CELL_HEIGHT, FLAT_HEIGHT = 0.56, 0.3
 
 
+class Gaze(NamedTuple):
+    """How much one output attends to each input."""
+
+    output: int  # from 1
+    weights: np.ndarray
+
+
 class Wiring(NamedTuple):
     figure: Figure
     rows: float
 
 
-def wiring_chart(network: Network, inputs: Sequence[str], outputs: Sequence[str]) -> Wiring:
+def wiring_chart(
+    network: Network, inputs: Sequence[str], outputs: Sequence[str], gaze: Gaze | None = None
+) -> Wiring:
     """`outputs` is the one answer, an answer for each input, or the written symbols."""
-    drawing = _Drawing(network)
+    drawing = _Drawing(network, gaze)
     margins = (SIDE, SIDE if network.plan.writes else 8)
     room = WIDE - sum(margins)
     if network.plan.writes:
@@ -71,8 +80,9 @@ class _Columns(NamedTuple):
 
 
 class _Drawing(Sketch):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, gaze: Gaze | None = None) -> None:
         super().__init__()
+        self.gaze = gaze
         self.network, self.counts = network, parameter_counts(network)
         self.directions = 1 + network.settings.bidirectional
         self.floor = 1.0 if network.tables else 0.3  # where the first layer's input comes from
@@ -102,7 +112,7 @@ class _Drawing(Sketch):
     ) -> float:
         """Each half in the room that it is given. Returns the x of the context vector."""
         network, layers = self.network, range(len(self.network.stack.layers))
-        columns = self._columns(inputs, (), self.directions, to_read)
+        columns = reading = self._columns(inputs, (), self.directions, to_read)
         bridge = self.width + BRIDGE / 2
         if isinstance(network, EncoderDecoder):
             self._inputs(columns, inputs, "embedding", "left")
@@ -119,12 +129,17 @@ class _Drawing(Sketch):
         self._layers(network.stack, columns, "decoder.", "right", True)
         self._outputs(columns, outputs, "right")
         self._feed_back(columns)
+        if self.gaze:
+            self._attend(
+                self.gaze, reading, columns.x[_column(self.gaze.output - 1, outputs, columns)]
+            )
         self.margin_note("right", self.answers, f"<b>{_('decoder')}</b>", GREEN)
         for layer in layers:
             y = self._middle(layer)
             self.box((bridge, y), 36, 0.8, PINK, ", ".join(network.cell.about.states))
             self.arrow((bridge + 18, y), (columns.x[0] - self._cell_width(columns, 1) / 2, y))
-        self.text((bridge, self.head + 0.25), _("context vector").replace(" ", "<br>"), PINK)
+        if not self.gaze:  # whose lines pass here
+            self.text((bridge, self.head + 0.25), _("context vector").replace(" ", "<br>"), PINK)
         return bridge
 
     def _columns(
@@ -191,6 +206,15 @@ class _Drawing(Sketch):
                 over = [(x - half, y), (0, y), (0, y + 0.42), (bridge - 32, y + 0.42)]
                 self.arrow(*over, (bridge - 32, goal[1]), goal, colour=GOLD)
 
+    def _attend(self, gaze: Gaze, columns: _Columns, output: float) -> None:
+        """A line from the output's head to the encoder above each input that it looks at."""
+        places = [_column(k, gaze.weights, columns) for k in range(len(gaze.weights))]
+        top = self._middle(len(self.network.stack.layers) - 1) + self.storey / 2 - 0.2
+        for x, weight in zip(columns.x, np.bincount(places, np.nan_to_num(gaze.weights)).tolist()):
+            if weight > 0.02:
+                bend = ((3 * x + output) / 4, self.head + 0.2)
+                self.beam((x, top), bend, (output, self.head), colour=PURPLE, strength=weight)
+
     def _start(self, columns: _Columns, inputs: Sequence[str], bridge: float) -> None:
         x, y = columns.x[0], self._middle(0)
         self.text((x, 0), _abridged(inputs)[0])
@@ -240,6 +264,12 @@ def _abridged(texts: Sequence[str], most: int = MOST_STEPS) -> list[str]:
     first, last = most // 2, (most - 1) // 2
     shown = [*texts[:first], "…", *texts[-last:]] if len(texts) > most else texts
     return [plain(shorten(text, 14)) for text in shown]
+
+
+def _column(place: int, sequence: Sized, columns: _Columns) -> int:
+    """Where a timestep is drawn, which may be under the … of an abridged sequence."""
+    count = len(columns.x)
+    return min(place, max(count // 2, place - len(sequence) + count))
 
 
 def _text_width(text: str) -> float:

@@ -10,7 +10,6 @@ from gatelab.engine.cells import GATELESS_CELL
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _
 from gatelab.engine.networks.network import Network
-from gatelab.engine.networks.shapes import build
 from gatelab.engine.recurrent.gradients import LayerGradients, backpropagate
 from gatelab.engine.run import Run
 from gatelab.ui.charts.belt import belt_chart
@@ -48,11 +47,23 @@ def backward_belt(scene: Scene, inspection: Inspection) -> Html:
         picture = join(own, _rival(scene, inspection, target))
     return join(
         picture,
-        strip(say(backward_sentence(inspection, gradients))),
+        strip(say(backward_sentence(inspection, gradients)), _truncation(gradients)),
         forces_in_effect(scene, inspection, None),
         bar(control, has_rival and compare),
         _of_the_sums(inspection, gradients),
         _one_weight(scene, inspection, gradients),
+    )
+
+
+def _truncation(gradients: LayerGradients) -> Html | None:
+    if not gradients.cuts:
+        return None
+    return say(
+        _(
+            "The backward pass is truncated, so at each ✂ the gradient stops. Going forward, the "
+            "state passed there unchanged. So this answer teaches only its last {count} timesteps.",
+            count=gradients.values.cell.truncate,
+        )
     )
 
 
@@ -98,6 +109,7 @@ def _picture(
         forced=forced_dials(inspection),
         turns=dial_turns(inspection),
         has_dials=has_dials,
+        cuts=gradients.cuts,
         summary=backward_sentence(
             replace(inspection, layer=layer, layers=[layer]), gradients
         ).striptags(),
@@ -169,8 +181,8 @@ def _rival(scene: Scene, inspection: Inspection, target: Any) -> Html:
     if trained is None:
         return say(_("Training a plain RNN on the same data…"))
     update = max(step for step in trained if step <= scene.history[-1].step)
-    network = build(scene.task.blueprint, settings, np.float64)
-    network.use(trained[update].astype(np.float64))
+    learner: Any = scene.run.preset.model.learner(scene.task, settings)
+    network = learner.network_at(trained[update], np.float64)
     unforced = replace(inspection, forces=())
     gradients = _gradients(scene, unforced, network, target)
     return _titled(network, update, gradients, _picture(scene, unforced, gradients, "belt-rnn"))

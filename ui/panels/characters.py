@@ -24,21 +24,34 @@ LARGE = "font-size:1.15rem;line-height:1.5;white-space:pre-wrap;overflow-wrap:an
 def writing(scene: Scene) -> Html:
     text, problem = typed_input(scene)
     prompt = checked_input(scene.task, text)
+    text_card, samples = written(scene, prompt)
+    return join(
+        prompt_controls(scene),
+        problem,
+        row(text_card, _next(scene, prompt, _lot(scene)[0]), widths=(1.7, 1)),
+        _coloured(scene, samples),
+    )
+
+
+def prompt_controls(scene: Scene) -> Html:
     temperature, draw = _lot(scene)
-    count, length = scene.task.samples
-    rests = continuations(scene.network, prompt, count, length, temperature, draw)
-    controls = bar(
+    return bar(
         input_box(scene, _("Prompt")),
         slider(_("Temperature"), "temperature", temperature, 0, 2, 0.1),
         button(_("Draw again"), {"draw": draw + 1}, disabled=not temperature),
     )
-    samples = [np.append(prompt, rest) for rest in rests]
-    return join(
-        controls,
-        problem,
-        row(_samples(scene, prompt, rests), _next(scene, prompt, temperature), widths=(1.7, 1)),
-        _coloured(scene, samples),
-    )
+
+
+def written(scene: Scene, prompt: Array) -> tuple[Html, list[Array]]:
+    """How the model goes on from the prompt: as a card, and as symbols."""
+    count, length = scene.task.samples
+    rests = continuations(scene.network, prompt, count, length, *_lot(scene))
+    return _samples(scene, prompt, rests), [np.append(prompt, rest) for rest in rests]
+
+
+def perplexity_remark(scene: Scene) -> str:
+    scores = scene.task.other_scores(scene.history[-1].score)
+    return _("That is a perplexity of {perplexity:.1f}.", **scores) if scores else ""
 
 
 def written_belt(scene: Scene) -> Html:

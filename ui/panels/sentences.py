@@ -54,7 +54,11 @@ def backward_sentence(inspection: Inspection, gradients: LayerGradients) -> Html
         "share": _share(inspection),
         **_marks(parts),
     }
-    if not parts["keep"]:
+    if inspection.step - (gradients.values.direction == "forward") in gradients.cuts:
+        sentence = _(
+            "The gradient is {whole}, and truncation lets none of it go further back.", **said
+        )
+    elif not parts["keep"]:
         sentence = _(
             "The gradient is {whole}. No gate carries it along the belt: to go further back, it "
             "must pass through the weights, which shrink or swell it at every timestep.",

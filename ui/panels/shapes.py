@@ -11,7 +11,7 @@ from gatelab.engine.recurrent.reading import LayerTrace, Reading, checked_input,
 from gatelab.engine.tasks.melody import TUNES, hertz, notes_of
 from gatelab.ui.charts.shapes import candidates_chart, length_chart, piano_roll, vector_chart
 from gatelab.ui.charts.style import ROLE_COLOURS, colour_of
-from gatelab.ui.charts.wiring import Wiring, narrow_wiring_charts, wiring_chart
+from gatelab.ui.charts.wiring import Gaze, Wiring, narrow_wiring_charts, wiring_chart
 from gatelab.ui.live.controls import button, select, slider, sound_button
 from gatelab.ui.live.html import Html, bar, card, join, note, row, tag, warning
 from gatelab.ui.live.scene import Scene
@@ -56,7 +56,7 @@ def remark(scene: Scene) -> str:
     return _look(scene).remark(scene)
 
 
-def wiring(scene: Scene, reading: Reading) -> Html:
+def wiring(scene: Scene, reading: Reading, gaze: Gaze | None = None) -> Html:
     task = scene.task
     inputs = task.tokens(reading.x)
     if task.labels:
@@ -91,7 +91,11 @@ def wiring(scene: Scene, reading: Reading) -> Html:
     )
     return card(
         title,
-        tag("div", chart("wiring", wiring_chart(scene.network, inputs, answers)), cls="wide-only"),
+        tag(
+            "div",
+            chart("wiring", wiring_chart(scene.network, inputs, answers, gaze)),
+            cls="wide-only",
+        ),
         tag(
             "div",
             tag("p", summary),
