@@ -22,6 +22,7 @@ SUITES = (
     "page",
     "start",
     "load",
+    "votes",
     "bystander",
     "recipes",
     "memory",
