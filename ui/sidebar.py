@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.presets import PRESETS, Preset
+from gatelab.engine.run import Run
 from gatelab.engine.settings import SettingError
 from gatelab.ui import sharing, uploads
 from gatelab.ui.choice import Choice
@@ -17,6 +18,7 @@ from gatelab.ui.live.component import mount
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.opening import opening_state, plain_choice
+from gatelab.ui.server import downloads
 from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
 from gatelab.ui.session import no_markdown, patience, session
@@ -36,10 +38,17 @@ TRAINING = (
 Plan = Callable[[Choice], tuple[Sequence[Any], Sequence[Any]]]  # the settings of jobs and extras
 
 
+class File(NamedTuple):
+    label: str  # of its button
+    name: str
+    make: Callable[[Run], bytes]
+
+
 class Sidebar:
     def __init__(self, page: str) -> None:
         self.page, self.session = page, session()
         self.messages = st.container()
+        self._wanted: File | None = None
         self.session.offered.clear()
         if page not in self.session.pages:
             self.session.pages[page] = opening_state(self.session, page, self.complain)
@@ -58,18 +67,24 @@ class Sidebar:
                 for name in shown:
                     self.widget(name)
 
-    def form(self, button: str, *names: str, tab: str) -> None:
-        """Settings that take effect together, and then open a tab."""
+    def form(self, button: str, *names: str, tab: str, file: File) -> None:
+        """Settings that take effect together and open a tab, and a file of the run that they give.
+
+        The download submits them too, so that the file never lags behind what is typed.
+        """
 
         def submit() -> None:
             self._read_widgets(*shown)
             self.state.actions.append({"tab": tab})
 
-        if shown := self._shown(names):
-            with st.form(self._key("form"), border=False):
-                for name in shown:
-                    setting_widget(self.preset, name, self.value(name), self._key(name), None)
+        shown = self._shown(names)
+        with st.form(self._key("form"), border=False):
+            for name in shown:
+                setting_widget(self.preset, name, self.value(name), self._key(name), None)
+            if shown:
                 st.form_submit_button(button, on_click=submit, width="stretch")
+            if st.form_submit_button(file.label, on_click=submit, width="stretch"):
+                self._wanted = file
 
     def widget(self, key: str, usual: Any = None) -> None:
         """One setting. A key like "2.cell" is the second contestant's, and is `usual` at first."""
@@ -81,10 +96,6 @@ class Sidebar:
         changes, name = self.state.choice.changes, key.rpartition(".")[2]
         usual = getattr(self.preset.settings(), name) if usual is None else usual
         return changes.get(key, changes.get(name, usual))
-
-    def download(self, label: str, name: str, make: Callable[[Any], bytes]) -> None:
-        """A file that is made from the page's run at the click."""
-        sharing.download(label, self.state, name, lambda viewer: make(viewer.jobs[0].run))
 
     def files(self, test: bool = False, paste: bool = False) -> None:
         """Lets the user bring their own data, where the preset can read it."""
@@ -105,6 +116,8 @@ class Sidebar:
                 self.show(board, plan)
                 return
         if viewer := self.state.viewer:
+            if (file := self._wanted) and viewer.choice == self.state.choice:  # not if refused
+                downloads.start(viewer, file.name, lambda alone: file.make(alone.jobs[0].run))
             sharing.sidebar_foot(self.state, viewer, self.complain)
             language, options = self.session.language, dict(self.session.options)
             actions, self.state.actions = self.state.actions, []
@@ -152,8 +165,9 @@ class Sidebar:
             )
         st.caption(_(self.preset.about))
         plain = plain_choice(self.preset.name, self.session.language)
+        place = st.empty()  # always there, or the folds below would move and close
         if self.state.choice.changes != plain.changes and "hide" not in self.session.options:
-            st.button(_("Back to the preset's settings"), type="tertiary", on_click=reset)
+            place.button(_("Back to the preset's settings"), type="tertiary", on_click=reset)
 
     def _shown(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if self.preset.uses(name) and self.session.shows(name)]

@@ -40,7 +40,9 @@ def test_the_address_reproduces_the_run_in_another_browser_and_language(new_tab)
     other = new_tab(tab.page.url, locale="ko-KR")
     assert other.step() == tab.step()
     assert "망각 게이트" in other.text()
-    assert other.figure("belt")["data"][2]["y"] == tab.figure("belt")["data"][2]["y"]
+    assert [t["y"] for t in other.figure("belt")["data"]] == [
+        t["y"] for t in tab.figure("belt")["data"]
+    ]
 
 
 def test_switching_the_language_keeps_the_run(new_tab):

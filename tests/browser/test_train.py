@@ -88,12 +88,13 @@ def test_one_sample_is_called_memorised(new_tab):
     assert "stays at chance" in new_tab("?preset=one-sample").train().text()
 
 
-def test_a_generated_dataset_downloads_whole(new_tab):
+def test_a_dataset_downloads_whole_and_as_typed(new_tab):
     tab = new_tab().unfold("Dataset")
-    tab.page.locator("input[aria-label=Samples]").fill("50")
+    tab.page.locator("input[aria-label=Samples]").fill("30")
     tab.page.locator("input[aria-label=Threshold]").fill("7")
     tab.button("Generate").click()
     assert "threshold 7" in tab.settle().text()
+    tab.page.locator("input[aria-label=Samples]").fill("50")  # and not generated
     with download(tab, "Download as CSV").open(encoding="utf-8") as file:
         rows = [row for row in csv.reader(file) if row[0] == "train"]
     x = engine.start("sum-threshold", samples=50).task.grids().reshape(50, 15)

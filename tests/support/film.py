@@ -23,7 +23,7 @@ def film(tab):
     for place in [*range(0, last, 4), last]:
         rewind.fill(str(place))
         yield still(2000 if place == last else 700 if place == 0 else 160)
-    tab.button("Force f = 1, i = 0 here").click()
+    tab.button("Force f = 1, i = 0 at “durian”").click()
     yield still(2600)
 
 
@@ -40,6 +40,8 @@ def main():
             loop=0,
         )
         tab.open().train().page.screenshot(path=PICTURES / "training.png")
+        early = tab.open("?steps=40&length=8&view.tab=backward&view.rnn=True").train()
+        early.page.screenshot(path=PICTURES / "backward.png")
         korean = Tab(browser, app, locale="ko-KR").open("inside").train()
         korean.page.screenshot(path=PICTURES / "inside.ko.png")
 

@@ -12,7 +12,7 @@ from gatelab.ui.charts.loads import flow_of
 from gatelab.ui.live.controls import Panel, button, tabs
 from gatelab.ui.live.html import Html, join, say, strip, tag
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.answer import answer_box, answers_row, label_name  # noqa: F401
+from gatelab.ui.panels.answer import answer_box, answers_row
 from gatelab.ui.panels.backward import backward_belt
 from gatelab.ui.panels.cell import opened_cell
 from gatelab.ui.panels.forces import dial_turns, force_controls, forced_dials, forces_in_effect

@@ -3,6 +3,7 @@
 
 const NARROW = 520; // pixels; under this, the labels on the left give way to their symbols
 const WIDEST_PITCH = 260; // pixels for a timestep: a short belt is not stretched further
+const SIGN_HEIGHT = 16; // of the row that says how many timesteps are out of view
 const RIDE_MS = 1100;
 
 KINDS.belt = { fit: fitBelt, drawn: moveLoad, picked: pickOnBelt, key: turnByKey };
@@ -22,13 +23,16 @@ function fitBelt(figure, plot, scale) {
   const range = [first - (first > 1 ? 0.51 : 0.68), last + (last < most.step ? 0.51 : 0.68)];
   range[0] = Math.min(range[0], range[1] - room / WIDEST_PITCH);
   layout.xaxis = { ...layout.xaxis, range };
-  layout.annotations = [...layout.annotations, ...signsOfMore(belt.more, [first - 1, most.step - last])];
+  const [floor, high] = layout.yaxis.range;
+  const low = floor - (count < most.step ? SIGN_HEIGHT : 0);
+  const spare = Math.max(plot.parentElement.clientHeight / scale - (high - low), 0); // in full screen
+  layout.yaxis = { ...layout.yaxis, range: [low - spare / 2, high + spare / 2] };
+  layout.annotations = [...layout.annotations, ...signsOfMore(belt.more, [first - 1, most.step - last], floor)];
 
   const pitch = room / (range[1] - range[0]);
   const size = Object.keys(belt.leastPitch).find((name) => pitch >= belt.leastPitch[name]) ?? "tiny";
   const shrink = Math.min(pitch / 95, 1);
-  const [low, high] = layout.yaxis.range;
-  const aspect = (belt.pitch * plot.parentElement.clientHeight) / (high - low) / (pitch * typeScale);
+  const aspect = (belt.pitch * plot.parentElement.clientHeight) / (high - low + spare) / (pitch * typeScale);
   const data = figure.data
     .filter((trace) => (trace.meta?.size ?? size) === size)
     .map((trace) => (trace.meta?.radius ? roundDials(trace, aspect, shrink) : trace))
@@ -64,26 +68,19 @@ function inView(before, step, fits, count) {
   return [first, first + size - 1];
 }
 
-function signsOfMore(texts, counts) {
-  const corner = { xref: "paper", yref: "paper", y: 0, yanchor: "bottom", showarrow: false, borderpad: 0 };
-  return [0, 1]
-    .filter((side) => counts[side] > 0)
-    .map((side) => ({
-      ...corner,
-      x: side,
-      xanchor: "left",
-      xshift: side ? 4 : -20,
-      text: `<b>${texts[side].replace("{count}", counts[side])}</b>`,
-    }));
+function signsOfMore(texts, counts, y) {
+  const corner = { xref: "paper", y, yanchor: "top", xanchor: "left", showarrow: false, borderpad: 0 };
+  const sign = (side) => ({ ...corner, x: side, text: `<b>${texts[side].replace("{count}", counts[side])}</b>` });
+  return [0, 1].filter((side) => counts[side] > 0).map(sign);
 }
 
-function pickOnBelt(plot, x, y, sets) {
+function pickOnBelt(plot, x, y) {
   const { xaxis, yaxis } = plot._fullLayout;
   const { belt, most } = plot.figure.layout.meta;
   const [first, last] = plot.inView;
-  if (y > yaxis._length - 20 * plot.theme.scale && x < 60 * plot.theme.scale && first > 1) return { step: first - 1 };
+  const isOnSigns = y > yaxis.d2p(plot.figure.layout.yaxis.range[0]) && x < xaxis._length / 2;
+  if (x < 0 || isOnSigns) return first > 1 ? { step: first - 1 } : null;
   if (x > xaxis._length) return last < most.step ? { step: last + 1 } : null;
-  if (x < 0) return null;
   const step = Math.min(Math.max(Math.round(xaxis.p2d(x)), 1), most.step);
   const isUnder = (dial) => Math.hypot(xaxis.d2p(step + dial.x) - x, yaxis.d2p(dial.y) - y) < 15 * plot.theme.scale;
   const dial = belt.dials.find(isUnder);
