@@ -13,6 +13,7 @@ import typer
 from gatelab import engine
 from gatelab.cli.forecast import forecast
 from gatelab.cli.homework import check, exercises
+from gatelab.cli.importing import import_file
 from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_settings
 from gatelab.cli.printing import (
     describe,
@@ -42,6 +43,9 @@ app.command(help=_("Train a grid of settings over several seeds."))(sweep)
 app.command(help=_("Forecast the values after the end of a saved run's series."))(forecast)
 app.command(help=_("Write the starter files of the homework."))(exercises)
 app.command(help=_("Mark homework. This runs the code in the files."))(check)
+app.command("import", help=_("Turn another tool's file into a run, to look inside it."))(
+    import_file
+)
 
 AsJson = Annotated[bool, typer.Option("--json", help=_("Print JSON."))]
 RunFile = Annotated[Path, typer.Argument(metavar="RUN", help=_("A saved run."))]

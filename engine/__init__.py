@@ -18,6 +18,7 @@ from .saving import load
 from .tasks.arrays import Answers, Arrays
 from .word2vec.loss import negative_sampling_loss
 from .word2vec.sampler import UnigramSampler
+from .word2vec.vector_files import load_vectors
 
 __all__ = [
     "GRU",
@@ -34,6 +35,7 @@ __all__ = [
     "from_keras",
     "from_torch",
     "load",
+    "load_vectors",
     "negative_sampling_loss",
     "sigmoid",
     "start",

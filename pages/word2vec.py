@@ -1,43 +1,62 @@
-"""Train word2vec, slow one update down, and explore the vectors."""
+"""Word vectors from word2vec, from counting or from a file, and what they know."""
+
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from gatelab.engine.messages import _
+from gatelab.ui import uploads
+from gatelab.ui.boards.word2vec import board
 from gatelab.ui.choice import Choice
-from gatelab.ui.live.controls import tabs
-from gatelab.ui.live.html import Html, join
-from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.heading import heading
-from gatelab.ui.panels.word_explore import analogy, axes
-from gatelab.ui.panels.word_map import map_tab
-from gatelab.ui.panels.word_training import how_it_was_read, word_progress
-from gatelab.ui.panels.word_update import sampler, single_update
 from gatelab.ui.preview import OF_A_FILE, file_preview
 from gatelab.ui.sidebar import Sidebar
+from gatelab.ui.widgets import keep_in_step
+
+RIVAL = "2.model"
 
 
-def board(scene: Scene) -> Html:
-    views = {
-        "map": (_("Map"), map_tab),
-        "update": (_("One update"), single_update),
-        "sampler": (_("Sampler"), sampler),
-        "analogy": (_("Analogy"), analogy),
-        "axes": (_("Axes"), axes),
-        "text": (_("Text"), how_it_was_read),
-    }
-    return join(heading(scene), word_progress(scene), tabs(scene, views))
+def both_ways(choice: Choice) -> tuple[list[Any], list[Any]]:
+    settings = choice.settings()
+    other = "skipgram" if settings.model == "counts" else "counts"
+    return [settings, settings.changed({"model": other})], []
+
+
+def compare_switch() -> None:
+    def switched() -> None:
+        changes = {key: value for key, value in state.choice.changes.items() if key != RIVAL}
+        if st.session_state["word2vec.compare"]:
+            changes[RIVAL] = "counts"
+            state.actions.append({"tab": "both"})
+        state.choice = replace(state.choice, changes=changes)
+
+    keep_in_step("word2vec.compare", RIVAL in state.choice.changes)
+    about = _("Makes vectors from the same text in both ways, and shows them side by side.")
+    label = _("Counting against word2vec")
+    st.sidebar.toggle(label, key="word2vec.compare", help=about, on_change=switched)
+
+
+def settings() -> None:
+    shipped = ["language" if is_toy else "corpus"]
+    sidebar.settings(*OF_A_FILE if state.choice.has_own_data else shipped)
+    trains = sidebar.value("model") != "counts" or RIVAL in state.choice.changes
+    sidebar.settings("model", "dim", *["negatives"] * trains)
+    if sidebar.session.shows("model"):
+        compare_switch()
+    of_training = ["epochs", "lr", "decay", "subsample"] * trains
+    more = ("window", *of_training, "power", "min_count", "tokens", "seed")
+    sidebar.settings(*more, fold=_("More settings"))
 
 
 sidebar = Sidebar("word2vec")
-is_toy = sidebar.preset.name == "word2vec-toy"
+state, is_toy = sidebar.state, sidebar.preset.name == "word2vec-toy"
 sidebar.files(paste=True)
-if is_toy and sidebar.state.choice.data:  # two dimensions suit the toy text, and no real one
-    sidebar.state.choice = Choice("word2vec", data=sidebar.state.choice.data)
+if sidebar.session.shows("files"):
+    uploads.load_vectors(sidebar.complain)
+if is_toy and state.choice.data:  # two dimensions suit the toy text, and no real one
+    state.choice = Choice("word2vec", data=state.choice.data)
     st.rerun()
-file_preview(sidebar.state)
-shipped = ["language" if is_toy else "corpus"]
-sidebar.settings(*OF_A_FILE if sidebar.state.choice.has_own_data else shipped)
-sidebar.settings("model", "dim", "negatives")
-more = ("window", "epochs", "lr", "decay", "power", "min_count", "subsample", "tokens", "seed")
-sidebar.settings(*more, fold=_("More settings"))
-sidebar.show(board)
+file_preview(state)
+if not state.choice.saved or state.choice.saved.task.is_trainable:
+    settings()
+sidebar.show(board, both_ways if RIVAL in state.choice.changes else None)

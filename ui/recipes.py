@@ -16,17 +16,21 @@ from gatelab.engine.run import Progress, Record, Run
 from gatelab.engine.saving import from_bytes
 from gatelab.ui.storage import Snapshots, Stored, Upload, bytes_of
 
+Opener = Callable[[Source], Run]
+
 
 @dataclass(eq=False)
 class TaskFile:
     file: Stored
     bytes: int  # in memory
     from_file: bool
+    is_trainable: bool
 
     @classmethod
     def of(cls, task: Task, file: Stored) -> "TaskFile":
         file.dump(task)
-        return cls(file, max(bytes_of(task), file.path.stat().st_size), task.from_file)
+        size = max(bytes_of(task), file.path.stat().st_size)
+        return cls(file, size, task.from_file, task.is_trainable)
 
     @cached(WeakValueDictionary(), lambda self: self.file.path, condition=threading.Condition())
     def load(self) -> Task:
@@ -64,8 +68,10 @@ def read_task(preset: str, settings: Any, data: Any, test: Any, into: Stored) ->
     return TaskFile.of(PRESETS[preset].make_task(settings, _opened(data), _opened(test)), into)
 
 
-def read_run(saved: Source, task: Stored, state: Stored, snapshots: Stored) -> Recipe:
-    run, kept = from_bytes(saved), Snapshots(snapshots)
+def read_run(
+    saved: Source, task: Stored, state: Stored, snapshots: Stored, opener: Opener = from_bytes
+) -> Recipe:
+    run, kept = opener(saved), Snapshots(snapshots)
     for snapshot in run.snapshots:
         kept.append(snapshot)
     stored = TaskFile.of(run.task, task), Checkpoint.of(run, state)

@@ -7,11 +7,13 @@ from functools import partial
 import streamlit as st
 
 from gatelab.engine.data.source import MAX_FILE_MB
+from gatelab.engine.importing.vectors import from_vectors
 from gatelab.engine.messages import GatelabError, _, shorten
-from gatelab.engine.saving import MAX_RUN_MB
+from gatelab.engine.saving import MAX_RUN_MB, from_bytes
+from gatelab.engine.word2vec.vector_files import MAX_WORDS
 from gatelab.ui.choice import Choice, departures
 from gatelab.ui.navigation import page_file, page_of
-from gatelab.ui.recipes import read_run
+from gatelab.ui.recipes import Opener, read_run
 from gatelab.ui.server.receiving import redeem
 from gatelab.ui.session import PageState, no_markdown, session
 from gatelab.ui.storage import Stored, Upload
@@ -52,10 +54,23 @@ def own_data(state: PageState, test: bool, paste: bool) -> None:
 
 def load_run(complain: Callable[[object], None]) -> None:
     """Opens a saved run on the page that it belongs to."""
-    if not (source := _upload("run", _("Load a saved run"), MAX_RUN_MB)):
-        return
+    if source := _upload("run", _("Load a saved run"), MAX_RUN_MB):
+        _open(source, from_bytes, complain)
+
+
+def load_vectors(complain: Callable[[object], None]) -> None:
+    with st.sidebar.expander(_("Pretrained vectors")):
+        source = _upload("vectors", _("A word2vec, GloVe or fastText .vec file"), MAX_RUN_MB)
+        st.caption(
+            _("It may be a gz or zip file. The first {count:,} words are kept.", count=MAX_WORDS)
+        )
+    if source:
+        _open(source, from_vectors, complain)
+
+
+def _open(source: Upload, opener: Opener, complain: Callable[[object], None]) -> None:
     try:
-        run = session().offload(read_run, source, Stored(), Stored(), Stored())
+        run = session().offload(read_run, source, Stored(), Stored(), Stored(), opener)
     except GatelabError as error:
         complain(error)
         return

@@ -24,6 +24,7 @@ NAMES = {
     "morpheme": N_("morphemes"),
     "skipgram": N_("skip-gram"),
     "cbow": "CBOW",
+    "counts": N_("counting"),
     "all": N_("all three texts"),
     "austen": N_("Austen's novels"),
     "shakespeare": N_("Shakespeare"),

@@ -24,8 +24,8 @@ VECTORS = re.compile(rb"(\d+ \d+\s+)?(\S+([ \t]-?\d\.[\de-]++){2,}+ ?\r?\n){3}|\
 CUE = r"^(?:.+\n)?[\d:.,]+ --> [\d:.,]+.*\n"  # a subtitle's number and times
 SUBTITLE_MARKUP = re.compile(rf"\AWEBVTT(?:.+\n|\n)+|{CUE}|<[^<>\n]*>|\{{\\[^{{}}]*\}}", re.M)
 IS_VECTORS = N_(
-    "{name} holds word vectors, not text to learn from. Open it with “gatelab import”, or choose "
-    "a file of sentences."
+    "{name} holds word vectors, not text to learn from. Open it with “gatelab import” or under "
+    "“Pretrained vectors” on the word2vec page, or choose a file of sentences."
 )
 IS_TAGGED = N_(
     "{name} has one token in each row, as files for tagging do (CoNLL). Use a file with a whole "

@@ -86,16 +86,19 @@ class Word2Vec(Learner):
 
     def first_loss(self) -> float:
         exam = self._exam(self.corpus.text[:SAMPLE])
-        return exam.tally(exam.scores(self.matrices)).mean
+        return exam.tally(self._scores(exam)).mean
 
     def evaluate(self, share: float | None = None) -> Evaluation:
         words, exam = len(self.corpus.text) * self.settings.epochs, self.held_out
         rows = None if share is None else max(SAMPLE, int(share * words / 4))
-        losses = exam.tally(exam.scores(self.matrices, rows))
+        losses = exam.tally(self._scores(exam, rows))
         counts_alone = Baseline(
             self.corpus.baseline_name, exam.tally(self._scores_by_counts[exam.words[:rows]])
         )
         return Evaluation.of(losses, losses, [counts_alone])
+
+    def _scores(self, exam: Exam, rows: int | None = None) -> Array:
+        return exam.scores(self.matrices, rows)
 
     @cached_property
     def _scores_by_counts(self) -> Array:

@@ -8,11 +8,12 @@ from ..settings import DataSettings, TrainingSettings, learning_rate, setting
 
 class Word2VecSettings(TrainingSettings, DataSettings):
     lr: float = learning_rate(0.025)
-    model: Literal["skipgram", "cbow"] = setting(
+    model: Literal["skipgram", "cbow", "counts"] = setting(
         "skipgram",
         N_("Model"),
         N_(
-            "Skip-gram guesses the neighbours from a word. CBOW guesses a word from its neighbours."
+            "Skip-gram guesses the neighbours from a word. CBOW guesses a word from its "
+            "neighbours. Counting tallies the neighbours, then takes PPMI and SVD."
         ),
     )
     dim: int | None = setting(
@@ -20,7 +21,7 @@ class Word2VecSettings(TrainingSettings, DataSettings):
         N_("Dimensions"),
         N_(
             "How many numbers make up each word's vector. Unset, the toy text gets 2, or 4 with "
-            "several negatives, and any other text 100."
+            "several negatives or counting, and any other text 100."
         ),
         ge=2,
         le=500,
@@ -79,7 +80,8 @@ def fitted(settings: Word2VecSettings, words: int) -> Any:
     """The settings, with those that are unset chosen to suit a text of so many words."""
     more_epochs = max(round(400 / words ** (1 / 3)) - 5, 0)
     # With several negatives most answers are no, and saying so takes up a whole dimension.
-    fewest = 2 if settings.negatives == 1 else 4
+    # So does the first direction of an SVD, in which all words are alike.
+    fewest = 2 if settings.negatives == 1 and settings.model != "counts" else 4
     suited = {
         "dim": fewest if settings.corpus == "toy" else 100,
         "min_count": min(1 + words // 20_000, 5),

@@ -11,6 +11,9 @@ from ..data.tokens import fold
 from ..learning import Array
 from ..messages import GatelabError, _, listing, shorten
 
+EMPTY = np.zeros(0)
+SPELLINGS_TRIED = 50_000  # the commonest words
+
 
 class Match(NamedTuple):
     word: str
@@ -18,11 +21,16 @@ class Match(NamedTuple):
 
 
 class Vectors:
-    """One vector for each word, commonest word first. Similarity is the cosine of two vectors."""
+    """One vector for each word, commonest word first. Similarity is the cosine of two vectors.
 
-    def __init__(self, words: Sequence[str], inputs: Array, outputs: Array, counts: Array) -> None:
+    Vectors from a file come without `outputs` and `counts`, so those are empty.
+    """
+
+    def __init__(
+        self, words: Sequence[str], inputs: Array, outputs: Array = EMPTY, counts: Array = EMPTY
+    ) -> None:
         self.words, self.inputs, self.outputs, self.counts = words, inputs, outputs, counts
-        self._ids = {word: number for number, word in enumerate(words)}
+        self._ids = dict(zip(words, range(len(words))))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -32,6 +40,10 @@ class Vectors:
 
     def __getitem__(self, word: str) -> Array:
         return self.inputs[self.index(word)]
+
+    @property
+    def has_repeats(self) -> bool:
+        return len(self._ids) < len(self.words)
 
     @cached_property
     def unit(self) -> Array:
@@ -63,21 +75,21 @@ class Vectors:
         # Comparing spellings is slow, so words with mostly other letters are set aside first.
         likely = [
             other
-            for other in self.words
+            for other in self.words[:SPELLINGS_TRIED]
             if abs(len(other) - len(word)) <= 2 and len(letters.difference(other)) <= 1
         ]
         return get_close_matches(word, likely, count, cutoff=0.5)
 
     def similarity(self, first: str, second: str) -> float:
-        return float(self.unit[self.index(first)] @ self.unit[self.index(second)])
+        return float(unit(self[first]) @ unit(self[second]))
 
     def most_similar(
         self, positive: str | Sequence[str], negative: str | Sequence[str] = (), topn: int = 10
     ) -> list[Match]:
         """The words nearest to the `positive` words minus the `negative`, leaving those out."""
         added, taken = self._indices(positive), self._indices(negative)
-        direction = self.unit[added].sum(axis=0) - self.unit[taken].sum(axis=0)
-        return self._ranked(self.unit @ unit(direction), added + taken, topn)
+        direction = unit(self.inputs[added]).sum(axis=0) - unit(self.inputs[taken]).sum(axis=0)
+        return self._ranked(self._cosines(direction), added + taken, topn)
 
     def analogy(self, a: str, b: str, c: str, topn: int = 10) -> list[Match]:
         """`a` is to `b` as `c` is to what? The three given words are left out of the answers."""
@@ -88,12 +100,20 @@ class Vectors:
 
         These tend to stand beside the word, while `most_similar` words tend to stand in for it.
         """
-        row = self.index(word)
-        return self._ranked(unit(self.outputs) @ self.unit[row], [row], topn)
+        if not self.outputs.size:
+            raise GatelabError(_("Vectors from a file come without their output vectors."))
+        return self._ranked(unit(self.outputs) @ unit(self[word]), [self.index(word)], topn)
 
     def along(self, start: str, end: str) -> Array:
         """Where every word lies on the axis from one word to another, with 0 halfway."""
-        return self.unit @ unit(self.unit[self.index(end)] - self.unit[self.index(start)])
+        return self._cosines(unit(self[end]) - unit(self[start]))
+
+    def _cosines(self, direction: Array) -> Array:
+        return self.inputs @ unit(direction) / self._lengths
+
+    @cached_property
+    def _lengths(self) -> Array:
+        return np.maximum(np.sqrt(np.vecdot(self.inputs, self.inputs)), 1e-30)
 
     def _spelling(self, word: str) -> str:
         return word if word in self._ids else fold(word).strip()
@@ -102,9 +122,12 @@ class Vectors:
         return [self.index(word) for word in ([words] if isinstance(words, str) else words)]
 
     def _ranked(self, similarities: Array, left_out: list[int], topn: int) -> list[Match]:
-        best = np.argsort(-similarities, kind="stable")
+        wanted = min(max(topn, 1) + len(left_out), len(self))
+        # Sorting all the words would be slow, so those that cannot be among the best go first.
+        best = np.flatnonzero(~(similarities < np.partition(similarities, -wanted)[-wanted]))
+        best = best[np.argsort(-similarities[best], kind="stable")]
         best = best[~np.isin(best, left_out)][: max(topn, 0)]
-        return [Match(self.words[row], float(similarities[row])) for row in best]
+        return [Match(self.words[row], float(similarities[row])) for row in best.tolist()]
 
 
 def unit(vectors: Array) -> Array:

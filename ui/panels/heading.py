@@ -7,8 +7,8 @@ from gatelab.ui.live.terms import explained
 from gatelab.ui.panels.questions import OPENINGS, Opening
 
 
-def heading(scene: Scene, question: str = "") -> Html:
-    """The preset's own, unless the page has another `question`."""
+def heading(scene: Scene, question: str = "", task: str = "") -> Html:
+    """The preset's own, unless the page has another `question` or `task`."""
     preset = scene.run.preset
     opening = OPENINGS.get(preset.name, Opening(preset.title, preset.about))
     values = scene.settings.model_dump()
@@ -17,4 +17,4 @@ def heading(scene: Scene, question: str = "") -> Html:
     if "threshold" in values:
         values["threshold"] = scene.task.facts["threshold"]  # the setting may be unset
     asked = explained(_(question or opening.question, **values))
-    return tag("header", tag("h1", asked), say(_(opening.task, **values)), cls="heading")
+    return tag("header", tag("h1", asked), say(_(task or opening.task, **values)), cls="heading")

@@ -1,12 +1,10 @@
 """Questions for the vectors: neighbours, analogies and axes. All use the full vectors."""
 
-import numpy as np
-
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.word2vec.projection import plane
 from gatelab.engine.word2vec.vectors import Vectors, unit
 from gatelab.ui.charts.style import GOLD, PINK
-from gatelab.ui.charts.word_maps import parallelogram, word_axes
+from gatelab.ui.charts.word_maps import parallelogram
 from gatelab.ui.live.controls import guarded, text_box
 from gatelab.ui.live.html import Html, bar, join, note, row, say, strip, warning
 from gatelab.ui.live.scene import Scene
@@ -16,15 +14,7 @@ from gatelab.ui.panels.word_state import (
     partial_note,
     picked_word,
     ranked,
-    typed_words,
     vectors_of,
-)
-
-AXES_WORDS = 600
-AXES = (
-    ("he", "she", "young", "old"),
-    ("he", "she", "poor", "rich"),
-    ("그가", "그녀가", "가난한", "부유한"),
 )
 
 
@@ -48,12 +38,17 @@ def picked_colours(scene: Scene, vectors: Vectors) -> dict[int, str]:
     return {vectors.index(word): PINK} | near
 
 
+def analogy_words(scene: Scene) -> list[str]:
+    return [scene.text(key, word) for key, word in zip("abc", examples(scene))]
+
+
+def analogy_boxes(scene: Scene) -> Html:
+    labels = _("From"), _("to"), _("Now from")
+    return join(*map(text_box, labels, "abc", analogy_words(scene)))
+
+
 def analogy(scene: Scene) -> Html:
-    vectors = vectors_of(scene)
-    a, b, c = (scene.text(key, word) for key, word in zip("abc", examples(scene)))
-    boxes = bar(
-        text_box(_("From"), "a", a), text_box(_("to"), "b", b), text_box(_("Now from"), "c", c)
-    )
+    vectors, (a, b, c), boxes = vectors_of(scene), analogy_words(scene), bar(analogy_boxes(scene))
     try:
         answers = vectors.analogy(a, b, c, 8)
     except GatelabError as error:
@@ -73,28 +68,6 @@ def analogy(scene: Scene) -> Html:
         partial_note(scene, vectors),
     )
     return join(boxes, row(map_chart(scene, "analogy", chart, _("Analogy")), side, widths=(2.6, 1)))
-
-
-def axes(scene: Scene) -> Html:
-    vectors, usual = vectors_of(scene), examples(scene, *AXES)
-    across, up = scene.text("across", " ".join(usual[:2])), scene.text("up", " ".join(usual[2:]))
-
-    def picture(_scene: Scene) -> Html:
-        pairs = typed_words(across), typed_words(up)
-        if any(len(pair) != 2 for pair in pairs):
-            raise GatelabError(_("An axis needs two words, such as: he she."))
-        ends = [*pairs[0], *pairs[1]]
-        colours = picked_colours(scene, vectors) if "word" in scene.view else {}
-        ids, words, colours = shown(vectors, AXES_WORDS, colours)
-        points = np.stack([vectors.along(*pair)[ids] for pair in pairs], axis=1)
-        return map_chart(scene, "axes", word_axes(points, words, colours, ends), _("Axes"))
-
-    boxes = bar(
-        text_box(_("Left to right"), "across", across), text_box(_("Bottom to top"), "up", up)
-    )
-    return row(
-        join(boxes, guarded(picture, scene)), neighbours_card(scene, vectors), widths=(2.6, 1)
-    )
 
 
 def shown(

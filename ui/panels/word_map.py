@@ -17,7 +17,7 @@ from gatelab.ui.live.controls import select, text_box
 from gatelab.ui.live.html import Html, bar, join, note, row, warning
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.word_explore import neighbours_card, picked_colours, shown
-from gatelab.ui.panels.word_state import examples, map_chart, typed_words, vectors_of
+from gatelab.ui.panels.word_state import examples, map_chart, on_the_map, typed_words, vectors_of
 
 MAX_TRAILS = 20
 TRAIL = 25  # snapshots, on a projected map: the first ones jump about
@@ -32,6 +32,8 @@ def map_tab(scene: Scene) -> Html:
         "tsne": "t-SNE",
         "sides": _("Input against output vectors"),
     }
+    if not scene.task.is_trainable:  # a file holds only the input vectors
+        del names["sides"]
     kind = scene.choice("picture", list(names))
     controls = [select(_("Picture"), "picture", kind, names)]
     if kind == "map":
@@ -79,7 +81,7 @@ def _followed(scene: Scene) -> tuple[dict[int, str], list[Html]]:
     words = typed_words(_typed(scene))
     if len(words) > MAX_TRAILS:
         return {}, [warning(_("Name at most {count} words.", count=MAX_TRAILS))]
-    on_map = scene.remember("on the map", lambda: scene.learner.vectors(scene.snapshot))
+    on_map = on_the_map(scene)
     colours, problems = {}, []
     for number, word in enumerate(words):
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gatelab.engine.messages import _, shorten
+from gatelab.engine.run import Run
 from gatelab.engine.word2vec.model import SNAPSHOT_WORDS
 from gatelab.engine.word2vec.toy import ANALOGY
 from gatelab.engine.word2vec.vectors import Match, Vectors
@@ -13,11 +14,17 @@ from gatelab.ui.live.html import Html, note, table
 from gatelab.ui.live.scene import Scene
 
 
-def vectors_of(scene: Scene) -> Vectors:
+def vectors_of(scene: Scene, run: Run | None = None) -> Vectors:
     """Every word at the end of a run; before that, the words that its snapshots keep."""
-    if scene.at_end and scene.run.ended:
-        return scene.remember("vectors", scene.learner.vectors)
-    return scene.learner.vectors(scene.snapshot)
+    run = run or scene.run
+    if scene.at_end and run.ended:
+        return scene.remember(("vectors", run.settings), run.learner.vectors)
+    return run.learner.vectors(run.snapshots[scene.place_in(run)])
+
+
+def on_the_map(scene: Scene) -> Vectors:
+    """For looking up the words that snapshots keep. Their vectors may be of any snapshot."""
+    return scene.remember("on the map", lambda: scene.learner.vectors(scene.snapshot))
 
 
 def partial_note(scene: Scene, vectors: Vectors) -> Html | None:

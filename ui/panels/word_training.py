@@ -22,6 +22,21 @@ def word_progress(scene: Scene) -> Html:
     return folding(scene, curves, lambda: say(" ".join([verdict, *remarks])))
 
 
+def counting_progress(scene: Scene) -> Html:
+    """Counting is done in one go, so it has no curve."""
+    now = scene.history[-1]
+    if not now.step:
+        return say(_("Nothing is counted yet, so the vectors are random. Press Train."))
+    sentence = _(
+        "Counted in {seconds:.1f} s. Asked which words are neighbours, as word2vec is, the vectors "
+        "have a loss of {loss:.3f}. Knowing only how common each word is gives {baseline:.3f}.",
+        seconds=now.seconds,
+        loss=now.score,
+        baseline=now.comparisons[0].baseline,
+    )
+    return say(sentence, " ", scene.task.obstacle())
+
+
 def how_it_was_read(scene: Scene) -> Html:
     task = scene.task
     known = set(task.words)
@@ -32,7 +47,8 @@ def how_it_was_read(scene: Scene) -> Html:
     commonest = [f"{word} ({count:,})" for word, count in zip(task.words[:15], task.counts)]
     return join(
         [say(sentence) for sentence in task.notes()],
-        say(
+        scene.settings.model != "counts"
+        and say(
             _(
                 "Training reads the text {epochs:,} times, with a minimum count of {min_count:,} "
                 "and a subsampling threshold of {subsample:g}.",
