@@ -213,6 +213,8 @@ class SequenceTask(Task):
             for values, names in ((examples.x.values, task.words), (y, task.labels)):
                 if names and not -1 <= values.min() <= values.max() < len(names):
                     raise ValueError("a symbol lies outside the vocabulary")
+            if task._names_a_class and (y.dtype.kind != "i" or y.min() < 0):
+                raise ValueError("a row has no class")
         return task
 
     @property
