@@ -180,11 +180,14 @@ def over_seeds(seeds: int) -> None:
 def alone(path: Path, settings: Word2VecSettings) -> tuple[float, float]:
     """Seconds and peak megabytes, in a process that does nothing else."""
     threadpool_limits(1)
-    seconds = with_gatelab(path, settings).seconds
+    return with_gatelab(path, settings).seconds, peak_megabytes()
+
+
+def peak_megabytes() -> float:
     status = Path("/proc/self/status")  # on Linux, getrusage inherits the parent's peak
     if status.exists():
-        return seconds, int(status.read_text("utf-8").split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        return int(status.read_text("utf-8").split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
 def scaling(bench: Path, scratch: Path) -> None:

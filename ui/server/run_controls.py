@@ -7,6 +7,8 @@ from gatelab.ui.server.viewers import Controls
 
 
 def run_controls(shown: Controls) -> Html:
+    if not shown.steps:  # a model from elsewhere, which cannot train
+        return Html()
     paces = {"slow": _("slow"), "normal": _("normal"), "full": _("full speed")}
     rewind = tag("input", type="range", data_key="place", min=0, max=shown.last, value=shown.place)
     controls = bar(
