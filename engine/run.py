@@ -11,6 +11,7 @@ import numpy as np
 
 from . import run_file
 from .files import write_file
+from .jupyter import Displayed, displays, is_in_notebook
 from .learning import Array, Evaluation, Task
 from .messages import GatelabError, _
 from .outcomes import Outcome, Record, outcome_of
@@ -39,7 +40,9 @@ class Progress:
     best_error: float | None = None
 
 
-class Run:
+class Run(Displayed):
+    shown_by = "show_run"
+
     def __init__(self, preset: Preset, settings: Any, task: Task, begin: bool = True) -> None:
         """Without `begin` there is no step 0 yet, for a run that is restored or only weighed."""
         self.preset, self.settings, self.task = preset, settings, task
@@ -92,6 +95,8 @@ class Run:
 
     def advance(self, steps: int | None = None, seconds: float = math.inf) -> "Run":
         """Train to the end, or for so many steps or seconds. The result never depends on these."""
+        if steps is None and seconds == math.inf and is_in_notebook():
+            displays().train_with_bar(self)
         until = self.steps if steps is None else min(self.steps, self.step + steps)
         if not self._is_compiled and not self.ended and self.step < until:
             self.learner.compile()  # before any clock starts

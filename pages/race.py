@@ -2,18 +2,12 @@
 
 import streamlit as st
 
-from gatelab.engine.messages import N_, _
-from gatelab.ui.live.controls import tabs
-from gatelab.ui.live.html import Html, join
-from gatelab.ui.live.scene import Scene
+from gatelab.engine.messages import _
+from gatelab.ui.boards.race import board
 from gatelab.ui.panels.contestants import LINE_UP, plan
-from gatelab.ui.panels.gradients import exploding, vanishing
-from gatelab.ui.panels.heading import heading
-from gatelab.ui.panels.race import by_distance, standings
 from gatelab.ui.sidebar import TRAINING, Sidebar
 from gatelab.ui.widgets import keep_in_step
 
-QUESTION = N_("Which cell can remember across {length} timesteps?")
 NEAREST, FARTHEST = 5, 100
 OWN = (
     "cell",
@@ -27,16 +21,6 @@ OWN = (
     "clip",
     "truncate",
 )
-
-
-def board(scene: Scene) -> Html:
-    views = {
-        "race": (_("The race"), standings),
-        "vanishing": (_("Vanishing gradients"), vanishing),
-        "exploding": (_("Exploding gradients and clipping"), exploding),
-        "distance": (_("Score against distance"), by_distance),
-    }
-    return join(heading(scene, QUESTION), tabs(scene, views))
 
 
 def distance_slider() -> None:

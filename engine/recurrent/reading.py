@@ -15,6 +15,7 @@ from ..batches import END, Batch
 from ..cells import Cell
 from ..cells.forces import ATTENTION, Force
 from ..cells.trace import Trace
+from ..jupyter import Displayed
 from ..learning import Array
 from ..messages import N_, GatelabError, _, listing, shorten
 from ..networks.attention import Attention
@@ -52,7 +53,9 @@ class LayerTrace:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Displayed):
+    shown_by = "show_reading"
+
     x: Array
     tokens: list[str]  # one for each step of `layers`
     layers: list[LayerTrace]
