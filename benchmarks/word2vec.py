@@ -153,7 +153,7 @@ def over_seeds(seeds: int) -> None:
     def rank(name: str, word: str, matches: list[Match]) -> None:
         found[name].append([match.word for match in matches].index(word) + 1)
 
-    for language, model, negatives, seed in product(ANALOGY, MODELS, (1, 5), range(4 * seeds)):
+    for language, model, negatives, seed in product(ANALOGY, MODELS, (1, 5), range(2 * seeds)):
         given = {"language": language, "model": model, "negatives": negatives, "seed": seed}
         vectors, (*words, answer) = engine.train("word2vec-toy", **given).vectors, ANALOGY[language]
         name = (

@@ -28,8 +28,8 @@ RANKS = {
         "the rich|proud {} wearing|buying gold|silk|pearls|rubies at court",
     ),
     "ko": (
-        "가난한|소박한 시골 {} 소를|염소를|닭을|양을 기른다|먹인다",
-        "부유한|당당한 궁궐 {} 황금을|비단을|진주를|보석을 두른다|모은다",
+        "가난한|소박한 시골 {} 들에서 소를|염소를|닭을|양을 기른다|먹인다",
+        "부유한|당당한 궁궐 {} 대궐에서 황금을|비단을|진주를|보석을 두른다|모은다",
     ),
 }
 # For each gender and rank: a word of the analogy, and others like it. These get one more phrase of
