@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.tokens import fold
+from ..jupyter import Displayed
 from ..learning import Array
 from ..messages import GatelabError, _, listing, shorten
 
@@ -20,11 +21,13 @@ class Match(NamedTuple):
     similarity: float
 
 
-class Vectors:
+class Vectors(Displayed):
     """One vector for each word, commonest word first. Similarity is the cosine of two vectors.
 
     Vectors from a file come without `outputs` and `counts`, so those are empty.
     """
+
+    shown_by = "show_vectors"
 
     def __init__(
         self, words: Sequence[str], inputs: Array, outputs: Array = EMPTY, counts: Array = EMPTY

@@ -10,6 +10,8 @@ import pytest
 
 from support.harness import ROOT, running_app
 
+NOT_SHIPPED = (".ci/", "benchmarks/", "docs/", "tests/")
+
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 
 
@@ -17,6 +19,14 @@ def pip(*words):
     subprocess.run(
         [sys.executable, "-m", "pip", *map(str, words), "--quiet", "--no-deps"], check=True
     )
+
+
+def product_files():
+    """Every committed file but those that only people who work on gatelab need."""
+    listing = ["git", "ls-tree", "-rz", "--name-only", "HEAD"]
+    names = subprocess.check_output(listing, cwd=ROOT, encoding="utf-8").split("\0")
+    inside = [name for name in names if "/" in name or name == "app.py"]
+    return [name for name in inside if not name.startswith(NOT_SHIPPED)]
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -33,7 +43,10 @@ def test_an_installed_gatelab_serves_the_app_and_trains(source, new_tab, tmp_pat
         "Scripts",
     }
 
-    command, env = [sys.executable, "-m", "gatelab.cli"], {"PYTHONPATH": str(site)}
+    assert [name for name in product_files() if not (site / "gatelab" / name).exists()] == []
+
+    command = [sys.executable, "-m", "gatelab.cli"]
+    env = {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "empty cache")}
     where = "import gatelab.engine as e; print(e.__file__)"
     ran = {"cwd": tmp_path, "env": os.environ | env, "text": True}
     assert subprocess.check_output([sys.executable, "-c", where], **ran).startswith(str(site))
