@@ -41,7 +41,10 @@ def uploads(browser: Any, app: App) -> str:
 
 def saving(browser: Any, app: App) -> str:
     """A word2vec run of 99 million weights is downloaded, exported and loaded again."""
-    tab = Tab(browser, app).open(LARGE_WORD2VEC).unfold("Save and load")
+    tab = Tab(browser, app)
+    tab.page.goto(f"{app.url}/{LARGE_WORD2VEC}")
+    tab.page.wait_for_selector(".js-plotly-plot", timeout=PATIENCE_MS)
+    tab.unfold("Save and load")
     files = []
     for label in ("Download the run", "Export for gensim"):
         with tab.page.expect_download(timeout=PATIENCE_MS) as pending:

@@ -86,17 +86,16 @@ def train(
     for note in run.task.notes():
         print(note, file=sys.stderr)
     train_with_progress(run)
-    if out:
-        if run.status == "stopped" and out.is_file():  # Ctrl+C is no wish to replace a whole run
-            out = out.with_stem(f"{out.stem}-step{run.step}")
-        run.save(out)
-        print(_("Saved to {path}.", path=out), file=sys.stderr)
-    if as_json:
-        print_json(run.summary())
-    else:
-        print(describe(run))
-        if run.status == "finished" and run.preset.uses("horizon"):
-            show_outlook(run.forecast())
+    try:
+        if out:
+            save_trained(run, out)
+    finally:  # a full disk must not cost the result too
+        if as_json:
+            print_json(run.summary())
+        else:
+            print(describe(run))
+            if run.status == "finished" and run.preset.uses("horizon"):
+                show_outlook(run.forecast())
     if run.status == "diverged":
         print(judge(run).sentence, file=sys.stderr)
     elif run.status == "stopped":
@@ -145,6 +144,13 @@ def export(
 def print_json(value: Any) -> None:
     # orjson writes null for what is not finite; json's ASCII suits every terminal's encoding.
     print(json.dumps(json.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY))))
+
+
+def save_trained(run: engine.Run, out: Path) -> None:
+    if run.status == "stopped" and out.is_file():  # Ctrl+C is no wish to replace a whole run
+        out = out.with_stem(f"{out.stem}-step{run.step}")
+    run.save(out)
+    print(_("Saved to {path}.", path=out), file=sys.stderr)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from contextlib import suppress
 from typing import Any
 
 from gatelab.engine.messages import N_, _, format_number
@@ -10,6 +11,7 @@ from gatelab.engine.run import Run
 from gatelab.engine.tasks.outlook import Outlook
 from gatelab.engine.verdict import beside_classical, classical_scores, format_score, judge
 
+STOPS = {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"}  # the last is Windows closing a console
 TITLES = {
     "forward": N_("Layer {layer}, forward, unit {unit}"),
     "backward": N_("Layer {layer}, backward, unit {unit}"),
@@ -17,18 +19,21 @@ TITLES = {
 
 
 def train_with_progress(run: Run) -> None:
-    """Ctrl+C stops between two steps, so that the run so far can still be saved."""
+    """Ctrl+C or a closed terminal stops between two updates, so the run so far can be saved."""
     from rich.console import Console
     from rich.progress import Progress
 
     interrupts: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _frame: interrupts.append(number))
-    with Progress(console=Console(stderr=True), auto_refresh=False) as progress:
-        bar = progress.add_task(run.preset.name, total=run.steps)
+    usual = signal.getsignal(signal.SIGINT)
+    for name in STOPS.intersection(dir(signal)):
+        signal.signal(getattr(signal, name), lambda number, _frame: interrupts.append(number))
+    shown = Progress(console=Console(stderr=True), auto_refresh=False)
+    with suppress(OSError), shown:  # writing to a terminal that has closed
+        bar = shown.add_task(run.preset.name, total=run.steps)
         while not (run.ended or interrupts):
             run.advance(seconds=0.1)
-            progress.update(bar, completed=run.step, refresh=True)
-    signal.signal(signal.SIGINT, usual)
+            shown.update(bar, completed=run.step, refresh=True)
+    signal.signal(signal.SIGINT, usual)  # the others must not cut the saving short
 
 
 def describe(run: Run) -> str:

@@ -55,7 +55,8 @@ def _analyser() -> Any:
         raise GatelabError(
             _(
                 "Morphemes need the Korean analyser. Install it with "
-                "“pip install python-mecab-ko”, or set tokens to word or char."
+                "“pip install python-mecab-ko”, or set tokens to word or char. "
+                "On Windows it needs Python 3.12 or earlier."
             )
         ) from None
     return MeCab()

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -148,3 +149,23 @@ def test_accelerate_is_limited_before_numpy_loads():
         b"1",
         b"False",
     ]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_closing_the_terminal_saves_the_run_so_far(tmp_path):
+    out, (window, terminal) = tmp_path / "run.safetensors", os.openpty()
+    command = [*GATELAB, "train", "sum-threshold", "--set", "steps=200000", "--out", out]
+    pipes = {"stdout": terminal, "stderr": terminal, "env": os.environ | {"TERM": "xterm"}}
+    with subprocess.Popen(command, cwd=ROOT, **pipes) as process:
+        os.close(terminal)
+        os.read(window, 1)  # the progress bar has begun
+        os.close(window)
+        process.send_signal(signal.SIGHUP)
+    assert engine.load(out).status == "stopped"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is full")
+def test_the_result_is_printed_although_the_run_cannot_be_saved():
+    done = gatelab("train", "one-sample", "--set", "steps=5", "--out", "/dev/full", "--json")
+    assert (done.returncode, json.loads(done.stdout)["steps"]) == (2, 5)
+    assert "Cannot write" in done.stderr

@@ -285,3 +285,9 @@ def test_a_loaded_run_on_a_file_asks_for_it_even_under_a_shipped_name(registry):
     assert choice.has_own_data
     with pytest.raises(engine.GatelabError, match="Upload it"):
         open_choice(registry, "a", choice)
+
+
+def test_word2vecs_text_is_read_once_whatever_the_seed(registry):
+    first, second = (join(registry, name, "word2vec-toy", seed=k) for k, name in enumerate("ab"))
+    assert first.jobs != second.jobs
+    assert first.jobs[0].run.task is second.jobs[0].run.task

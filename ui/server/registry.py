@@ -125,7 +125,7 @@ class RunRegistry:
                 viewer.act(action)
             was_playing = viewer.playing
             if not (actions and viewer.playing):  # a click is answered first, with less to redraw
-                viewer.tick()
+                viewer.tick(self.frame_seconds())
             if (actions or not was_playing or not viewer.playing) and viewer.next_job():
                 self.lock.notify_all()
 

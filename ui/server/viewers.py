@@ -227,13 +227,17 @@ class Viewer:
         self.playing, self.place, self._aim = False, place, place
         self.furthest = max(self.furthest, place)
 
-    def tick(self) -> None:
+    def tick(self, frame_seconds: float = 0) -> None:
         """Move on by the time that has passed, but never beyond what has been trained."""
         now, ready = time.monotonic(), self.ready
         if self.playing:
             self._aim = min(self._aim + (now - self._ticked) * PACES[self.pace], ready + 1)
         self._aim, self._ticked = min(self._aim, self.last), now
         before, self.place = self.place, min(int(self._aim), ready)
+        if self.playing and self.place < ready:
+            # A crowd skips places anyway. Skipping the same ones lets it share more frames.
+            stride = max(int(frame_seconds * min(PACES[self.pace], PACES["normal"])), 1)
+            self.place = max(self.place - self.place % stride, before)
         if self.place != before or not self.is_behind:
             self._moved = now
         self.furthest = max(self.furthest, self.place)
@@ -242,7 +246,9 @@ class Viewer:
 
     def wanted(self, job: Job) -> int:
         """The record that a job should train to. One record ahead lets Step answer at once."""
-        return len(job.run.marks) if self.playing or job in self.extras else int(self._aim) + 1
+        if self.playing or job in self.extras:
+            return len(job.run.marks)
+        return int(self._aim) + (not job.is_heavy)  # a heavy run takes nothing until it is asked
 
     def next_job(self) -> Job | None:
         """Of those that should train further, the one that is furthest behind."""
