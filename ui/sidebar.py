@@ -18,6 +18,7 @@ from gatelab.ui.live.component import mount
 from gatelab.ui.live.controls import Panel
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.opening import opening_state, plain_choice
+from gatelab.ui.own_cells import follow_own_cells
 from gatelab.ui.server import downloads
 from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
@@ -53,6 +54,7 @@ class Sidebar:
         if page not in self.session.pages:
             self.session.pages[page] = opening_state(self.session, page, self.complain)
         self.state = self.session.pages[page]
+        follow_own_cells(self.state)
         with st.sidebar:
             self._preset_widget()
 

@@ -181,7 +181,7 @@ def parse_force(text: str, unit: int | None = None, layer: int | None = None) ->
 def check_forces(forces: Sequence[Force], network: Network, steps: int) -> None:
     cell, settings = network.cell, network.settings
     for force in forces:
-        if force.gate == ATTENTION and network.plan.writes:
+        if force.gate == ATTENTION and settings.attention:
             _check_look(force, steps)
             continue
         if force.gate not in cell.about.forceable:

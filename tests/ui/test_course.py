@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gatelab import engine
 from gatelab.engine.cells.own import FOLDER_VARIABLE
 from support.boards import Frame, viewer_for
 
@@ -59,6 +60,8 @@ def test_the_backward_belt_marks_where_the_gradient_stops():
         trace for trace in frame.figures["belt-back"]["data"] if trace.get("text") == "✂"
     ]
     assert scissors["x"] == [7.5, 2.5] and "lets none of it go further back" in frame.text
+    whole = engine.train("adding", length=12, steps=3).score
+    assert f"With the whole gradient, it scores {whole:.1%}" in frame.text
 
 
 @pytest.mark.parametrize("cell", ["peephole", "coupled", "minimalgru"])

@@ -90,6 +90,15 @@ def test_the_lesson_on_the_backward_pass_holds_over_seeds(seed, language):
         assert result_at(str(place), viewer).right == place.step.expected, place.number
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("where", ["10-attention", "11-language-model.1", "11-language-model.3"])
+def test_attention_and_truncation_hold_over_seeds(where, seed):
+    """The trained language model takes too long for here: benchmarks.course has its seeds."""
+    for place in [find_place(where)] if "." in where else places_of(where):
+        viewer = viewer_at(str(place), seed=5 * seed)
+        assert result_at(str(place), viewer).right == place.step.expected, place.number
+
+
 def test_the_facts_of_the_backward_pass_are_the_engines_gradients():
     viewer = viewer_at("9-backward-pass.3")
     facts, run = Facts(viewer.scene()), viewer.jobs[0].run

@@ -15,6 +15,7 @@ from gatelab.engine.word2vec.vectors import Match
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import page_of
 from gatelab.ui.panels.answer import label_name
+from gatelab.ui.panels.attention import Looking, looking
 from gatelab.ui.panels.contestants import Contestant, contestants
 from gatelab.ui.panels.gradients import reaches
 from gatelab.ui.panels.inspection import Inspection, try_input, typed_input
@@ -90,6 +91,16 @@ def _share(timestep: int, scene: Scene) -> float:
     return sizes[timestep] / sizes.sum()
 
 
+def _looking(scene: Scene) -> Looking:
+    return looking(scene, typed_input(scene)[0])
+
+
+def _looks_at(scene: Scene) -> int:
+    free, _forced, output, _place = _looking(scene)
+    assert free.attention is not None
+    return int(free.attention[output - 1].argmax()) + 1
+
+
 # A race
 
 
@@ -140,6 +151,8 @@ NUMBERS: dict[str, Fact] = {
     "probability1": lambda scene: _last_answer(scene)[0],
     "probability2": lambda scene: _last_answer(scene)[1],
     "shown": lambda scene: abs(_here(HIDDEN, scene) / _here(scene.network.cell.about.belt, scene)),
+    "looks_at": _looks_at,
+    "look_changes": lambda scene: _looking(scene).reading.output != _looking(scene).free.output,
     "gradient_reach": _gradient_reach,
     "first_share": partial(_share, 0),
     "last_share": partial(_share, -1),
@@ -164,6 +177,7 @@ NUMBERS: dict[str, Fact] = {
 }
 WORDS: dict[str, Fact] = {
     "answer": _answer,
+    "forced_answer": lambda scene: _looking(scene).reading.output,
     "commonest": lambda scene: scene.task.words[0],
     "neighbours": lambda scene: listing(match.word for match in _neighbours(scene)[:3]),
     "analogy": lambda scene: listing(match.word for match in _analogy(scene)[:3]),

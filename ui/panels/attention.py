@@ -1,7 +1,7 @@
 """Attention: where the decoder looks for each output, how that is worked out, and what it gains."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from gatelab.engine.messages import _
 from gatelab.engine.recurrent.by_length import score_by_length
 from gatelab.engine.recurrent.reading import Reading, read
 from gatelab.engine.run import Run
+from gatelab.engine.tasks.vocabulary import visible
 from gatelab.ui.charts.attention import ATTENTION_COLOUR, alignment_chart, with_and_without_chart
 from gatelab.ui.charts.wiring import Gaze
 from gatelab.ui.live.controls import select
@@ -23,13 +24,25 @@ MOST_TERMS = 4  # inputs whose numbers are shown; the others are added up
 LINE_HEIGHT = 15  # of the map, for each input
 
 
-def where_it_looks(scene: Scene) -> Html:
-    text, problem = typed_input(scene)
+class Looking(NamedTuple):
+    free: Reading
+    reading: Reading  # with any force
+    output: int  # the picked one, from 1
+    place: int  # the input that it is made to look at, or 0
+
+
+def looking(scene: Scene, text: str) -> Looking:
     free = read(scene.task, scene.network, text)
     output = scene.number("output", 1, len(free.written))
     place = scene.number("look", 0, len(free.tokens))
-    forces = [Force(ATTENTION, place, output)] if place else []
-    reading = read(scene.task, scene.network, text, forces) if forces else free
+    forces = [Force(ATTENTION, place, output)]
+    reading = read(scene.task, scene.network, text, forces) if place else free
+    return Looking(free, reading, output, place)
+
+
+def where_it_looks(scene: Scene) -> Html:
+    text, problem = typed_input(scene)
+    free, reading, output, place = looking(scene, text)
     assert reading.attention is not None
     chart = alignment_chart(reading.attention, reading.tokens, reading.written, output)
     height = min(max(70 + LINE_HEIGHT * len(reading.tokens), 230), 420)
@@ -83,7 +96,7 @@ def _trained(preset: Any, settings: Any, task: Any) -> dict[int, float]:
 
 
 def _numbered(tokens: list[str]) -> dict[int, str]:
-    return {place: f"{place}: {token}" for place, token in enumerate(tokens, 1)}
+    return {place: f"{place}: {visible(token)}" for place, token in enumerate(tokens, 1)}
 
 
 def _sentence(free: Reading, reading: Reading, output: int, place: int) -> str:
@@ -119,7 +132,7 @@ def _working(reading: Reading, output: int) -> Html:
     shown = np.sort(np.argsort(-weights, kind="stable")[:MOST_TERMS])
     rows: list[list[Any]] = [
         [
-            f"{k + 1}: {reading.tokens[k]}",
+            f"{k + 1}: {visible(reading.tokens[k])}",
             _signed(scores[k]),
             coloured(f"{weights[k]:.0%}", ATTENTION_COLOUR),
             f"{weights[k]:.2f} × ({_signed(keys[unit, k])}) = {_signed(terms[k])}",

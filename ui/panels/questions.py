@@ -149,6 +149,13 @@ OPENINGS = {
             "writes a text of its own."
         ),
     ),
+    "next-word": Opening(
+        N_("Can a network guess the next word better than counting can?"),
+        N_(
+            "This {cell} is a language model: after each word of a book, it gives every word a "
+            "probability of coming next. Its rival only counts which word follows which."
+        ),
+    ),
     "pairs": Opening(
         N_("Can a network turn one text into another?"),
         N_(
@@ -178,3 +185,15 @@ OPENINGS = {
         ),
     ),
 }
+
+WITH_ATTENTION = Opening(
+    N_("Where does the decoder look?"),
+    N_(
+        "The encoder reads the input, and the decoder writes the answer. With attention, the "
+        "decoder may look back at the whole input for each symbol that it writes."
+    ),
+)
+YOUR_OWN = Opening(
+    N_("What goes on inside your own model?"),
+    N_("This is your {cell}. Type an input, and follow it through the gates."),
+)

@@ -19,6 +19,7 @@ from gatelab.ui.panels.contestants import (
     goal_of,
 )
 from gatelab.ui.panels.progress import score_title
+from gatelab.ui.panels.truncation import truncation_remark
 
 HEIGHT = 300
 
@@ -33,7 +34,9 @@ def standings(scene: Scene) -> Html:
         card(
             _("What happened"),
             table(header, [_standing(contestant) for contestant in field]),
-            say(" ".join(verdict(field, scene.at_end))),
+            say(
+                " ".join([*verdict(field, scene.at_end), truncation_remark(scene, field[-1].runs)])
+            ),
             _example(scene.task),
         ),
         widths=(1.1, 1),

@@ -20,6 +20,7 @@ from gatelab.ui.panels.belt import belt
 from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
 from gatelab.ui.panels.layers import both_directions, depth_remark, direction_remark, each_layer
 from gatelab.ui.panels.pixels import image, image_controls, pixel_editor
+from gatelab.ui.panels.truncation import truncation_remark
 
 # What the model reads, the controls that set it, and what is wrong with it.
 Input = tuple[str | Array, Html, Html | None]
@@ -255,7 +256,7 @@ class Look(NamedTuple):
 
     details: Callable[[Scene, Reading], Html] = _usual_details
     input: Callable[[Scene], Input] = _typed
-    remark: Callable[[Scene], str] = lambda scene: ""
+    remark: Callable[[Scene], str] = truncation_remark
     listen: Callable[[Reading], Html | None] = lambda reading: None
     lists_words: bool = False  # where the user cannot guess the vocabulary
 
