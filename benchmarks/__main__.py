@@ -26,6 +26,8 @@ SUITES = (
     "bystander",
     "recipes",
     "memory",
+    "course",
+    "homework",
 )
 NEED_THE_FOLDER = ("word2vec", "real_data", "korean", "series")
 GOAL = 2  # times the speed of PyTorch or gensim

@@ -46,15 +46,16 @@ def theirs(preset: str, **changes) -> Timing:
     return Timing(time.perf_counter() - began, twin.seconds, score)
 
 
-def presets(names: list[str]) -> None:
+def presets(names: list[str], **changes) -> None:
     print("| Preset | gatelab, s | PyTorch, s | Times as fast | Training alone | Scores |")
     print("|---|--:|--:|--:|--:|--:|")
+    ours("one-sample", steps=2)  # which loads the compiled code
     theirs("one-sample", steps=2)  # PyTorch imports much of itself at the first update
     ratios = []
     for name in names:
         pairs, until = [], time.perf_counter() + REPEAT_SECONDS
         while time.perf_counter() < until:
-            pairs.append((ours(name), theirs(name)))
+            pairs.append((ours(name, **changes), theirs(name, **changes)))
         our, their = (min(timings) for timings in zip(*pairs))
         ratios.append((their.seconds / our.seconds, their.training_seconds / our.training_seconds))
         print(
@@ -112,7 +113,12 @@ def main() -> None:
     recurrent = [p.name for p in engine.PRESETS.values() if issubclass(p.kind, RecurrentSettings)]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--presets", nargs="+", default=recurrent, choices=recurrent)
-    parts = {"presets": lambda: presets(options.presets), "race": race, "scaling": scaling}
+    parts = {
+        "presets": lambda: presets(options.presets),
+        "attention": lambda: presets(["numbers", "dates", "reverse"], attention=True),
+        "race": race,
+        "scaling": scaling,
+    }
     parser.add_argument("--parts", nargs="+", default=list(parts), choices=list(parts))
     options = parser.parse_args()
     print(libraries(), end="\n\n")

@@ -114,6 +114,7 @@ def _rebuild(saved: Contents) -> Run:
     # These fail here, and not later, where the data does not fit the model.
     run.learner.first_loss()
     run.learner.evaluate(share=0)
+    run.learner.validate()
     run.restore(progress, arrays["state"])
     run.history, run.snapshots = history, list(arrays["snapshots"])
     if not history[-1].comparisons:  # as in format 1

@@ -63,5 +63,7 @@ def _typed(preset: str, values: dict[str, str]) -> dict[str, Any]:
     for key, text in values.items():
         group, _dot, name = key.partition(".")
         name = name if group in GROUPS else key
+        if name == "embedding_size" and name in PRESETS[preset].unread:
+            continue  # the links of 0.1.0 may have it where it does nothing
         changes[key] = getattr(PRESETS[preset].settings(**{name: text}), name)
     return changes

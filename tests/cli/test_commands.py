@@ -41,7 +41,7 @@ def test_presets_lists_every_name_of_the_interface():
     assert names == set(
         "sum-threshold one-sample durian because counter adding first-symbol digit-caption melody "  # noqa: SIM905
         "word-sense depth numbers dates reverse entailment sentiment names shakespeare pairs "
-        "forecast word2vec-toy word2vec".split()
+        "next-word arrays forecast word2vec-toy word2vec".split()
     )
 
 

@@ -24,6 +24,7 @@ FILES = {
     "sentiment": REVIEWS,
     "names": NAMES,
     "shakespeare": PROSE,
+    "next-word": PROSE,
     "pairs": Source("pairs.tsv", PAIRS.encode()),
     "word2vec": PROSE,
 }
@@ -33,6 +34,8 @@ OWN = {
     "one-sample": {"length": 2, "features": 1},
     "adding": {"length": 3, "cell": "rnn"},
     "depth": {"length": 6},
+    "reverse": {"attention": True},
+    "next-word": {"embedding_size": 2},
 }
 
 

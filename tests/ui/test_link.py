@@ -65,3 +65,8 @@ def test_a_file_name_stays_one_word_of_the_command():
     run = engine.start("names", source, hidden=3)
     words = shlex.split(command_line(run, Choice("names", data=source)))
     assert words == ["gatelab", "train", "names", "--set", "hidden=3", "--data", name]
+
+
+def test_a_link_of_the_first_version_may_have_an_embedding_that_nothing_reads():
+    query = {"preset": "forecast", "embedding_size": "8", "hidden": "3"}
+    assert link.parse(query, PRESETS).choice.changes == {"hidden": 3}
