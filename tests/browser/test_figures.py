@@ -7,6 +7,13 @@ import pytest
 from gatelab import engine
 from gatelab.ui.navigation import PAGES
 
+# The charts whose legend lies on the area that their curves are drawn in.
+OVERPRINTED = """() => [...document.querySelectorAll("[data-chart]:has(.legend)")].filter((chart) => {
+  const legend = chart.querySelector(".legend .bg").getBoundingClientRect();
+  const area = chart.querySelector(".nsewdrag").getBoundingClientRect();
+  return legend.bottom > area.top + 2 && legend.top < area.bottom - 2;
+}).map((chart) => chart.dataset.chart)"""
+
 
 def enlarge(tab, chart):
     tab.page.locator(f".figure:has([data-chart='{chart}']) .enlarge").press("Enter")
@@ -51,11 +58,12 @@ def test_a_figure_saves_on_white_with_its_axis_titles(new_tab):
 
 
 @pytest.mark.parametrize("page", [name for name, page in PAGES.items() if page.presets])
-def test_every_chart_of_every_tab_has_a_summary_and_a_table(new_tab, page):
+def test_every_chart_of_every_tab_has_a_table_and_a_legend_clear_of_its_curves(new_tab, page):
     tab = new_tab(page.replace("train", ""))
     tab.button("Step").click()
-    for name in tab.settle().page.get_by_role("tab").all_inner_texts():
-        for button in tab.show(name).page.locator(".enlarge:visible").all():
+    for name in tab.settle().page.get_by_role("tablist").first.get_by_role("tab").all_inner_texts():
+        assert tab.show(name).page.evaluate(OVERPRINTED) == []
+        for button in tab.page.locator(".enlarge:visible").all():
             button.click()
             tab.button("Table").click()
             text = tab.page.get_by_role("dialog").inner_text()

@@ -108,7 +108,7 @@ def both_sides(inputs: Array, outputs: Array, words: Sequence[str], picked: int)
         twice,
         colours,
         [path(points[list(colours)], GREY)],
-        legend=LEGEND | {"yanchor": "top", "itemsizing": "constant"},
+        legend=LEGEND | {"itemsizing": "constant"},
     )
     chart["data"][:1] = [
         _crowd(inputs, words, INPUT, name=_("input vectors")),
