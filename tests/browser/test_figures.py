@@ -8,7 +8,8 @@ from gatelab import engine
 from gatelab.ui.navigation import PAGES
 
 # The charts whose legend lies on the area that their curves are drawn in.
-OVERPRINTED = """() => [...document.querySelectorAll("[data-chart]:has(.legend)")].filter((chart) => {
+OVERPRINTED = """
+() => [...document.querySelectorAll("[data-chart]:has(.legend)")].filter((chart) => {
   const legend = chart.querySelector(".legend .bg").getBoundingClientRect();
   const area = chart.querySelector(".nsewdrag").getBoundingClientRect();
   return legend.bottom > area.top + 2 && legend.top < area.bottom - 2;

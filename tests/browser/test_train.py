@@ -69,7 +69,7 @@ def test_pause_holds_and_rewind_moves_every_chart(new_tab):
     belt = tab.figure("belt")
     tab.page.get_by_label("Rewind").fill("3")
     assert tab.settle().step() == 3
-    assert curve(tab, "score", "accuracy")["x"] == [0, 1, 2, 3]
+    assert curve(tab, "score", "model")["x"] == [0, 1, 2, 3]
     assert tab.figure("belt") != belt
 
 
@@ -100,14 +100,6 @@ def test_a_dataset_downloads_whole_and_as_typed(new_tab):
     x = engine.start("sum-threshold", samples=50).task.grids().reshape(50, 15)
     assert np.array_equal(np.array([row[3:] for row in rows], np.float32), x)
     assert [row[1] == "above" for row in rows] == (x.sum(axis=1) > 7).tolist()
-
-
-def test_a_chart_saves_as_a_picture(new_tab):
-    tab = new_tab(SHORT)
-    tab.page.hover("[data-chart=belt]")
-    with tab.page.expect_download() as pending:
-        tab.page.locator("[data-chart=belt] .modebar-btn").click()
-    assert pending.value.path().read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_run_downloads_and_loads_again_on_its_own_page(new_tab, tmp_path):

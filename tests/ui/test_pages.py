@@ -43,8 +43,7 @@ def test_a_preset_opens_on_a_question_and_its_charts_name_their_axes(page, prese
         (name, axis)
         for name, figure in frame.figures.items()
         for axis in ("xaxis", "yaxis")
-        if name != "next"
-        and not (layout := figure["layout"]).get("meta", {}).keys() & {"axes", "table"}
+        if not (layout := figure["layout"]).get("meta", {}).keys() & {"axes", "table"}
         and layout.get(axis, {}).get("visible", True)
         and "title" not in layout.get(axis, {})
     ]

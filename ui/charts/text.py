@@ -64,6 +64,7 @@ def next_chart(chances: Array, names: Sequence[str]) -> Figure:
     return figure(
         [bars, labels(places, shown, [f"{p:.0%}" for p in shown], None, "top center")],
         (4, 4, 18, 24),
+        axes=(_("token"), _("probability")),
         xaxis=ticks([names[k] for k in likeliest]) | {"tickangle": 0, "fixedrange": True},
         yaxis={"range": [0, max(*shown, 0.2)], "visible": False, "fixedrange": True},
         hovermode=False,
@@ -96,7 +97,8 @@ def starts_chart(run: Run, histories: Mapping[str, Sequence[Record]], value: str
     percent = {"tickformat": ".0%", "hoverformat": ".1%"} if value == "score" else {}
     return figure(
         curves,
-        (46, 12, 24, 24),
+        (46, 12, 24, 40),
+        axes=(_("updates"), _(run.task.score_name) if value == "score" else _("loss")),
         xaxis=step_axis(run.steps),
         yaxis=percent,
         legend=LEGEND,
