@@ -11,6 +11,7 @@ import pytest
 
 from gatelab import engine
 from gatelab.engine.data.source import Source
+from gatelab.engine.run import Run
 from gatelab.engine.saving import from_bytes
 from gatelab.ui.choice import Choice, departures
 from gatelab.ui.panels.contestants import plan
@@ -291,3 +292,11 @@ def test_word2vecs_text_is_read_once_whatever_the_seed(registry):
     first, second = (join(registry, name, "word2vec-toy", seed=k) for k, name in enumerate("ab"))
     assert first.jobs != second.jobs
     assert first.jobs[0].run.task is second.jobs[0].run.task
+
+
+def test_a_race_that_a_helper_begins_for_a_crowd_starts_as_in_python(registry, monkeypatch):
+    monkeypatch.setattr(type(registry._preparing), "__len__", lambda line: 60)
+    monkeypatch.setattr("gatelab.ui.server.registry.begin_quickly", None)
+    race = open_choice(registry, "a", Choice("adding", {"length": 5}), plan=plan)
+    for job in race.jobs[::7]:
+        assert job.run.history[0] == Run(job.run.preset, job.run.settings, job.run.task).history[0]

@@ -39,6 +39,9 @@ class Line:
         self._tickets: list[threading.Event] = []
         self._lock = threading.Lock()
 
+    def __len__(self) -> int:
+        return len(self._tickets)
+
     @contextmanager
     def turn(self, may_go: Callable[[int], bool], waiting: Waiting) -> Iterator[None]:
         """Waits until `may_go` holds of the place in line, from 1, and keeps that place inside."""

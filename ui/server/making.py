@@ -67,9 +67,18 @@ def begin_quickly(job: Job) -> None:
         job.absorb(worker.begin(job.recipe(), Stored()))
 
 
-def begin_slowly(job: Job, offload: Offload) -> None:
-    if not job.run.history:
-        job.absorb(offload(("begin", job.number), partial(worker.begin, job.recipe(), Stored())))
+def begin_in_a_helper(jobs: list[Job], offload: Offload) -> None:
+    """Those that have no step 0 yet: the light ones together, and the heavy ones one by one."""
+    light = [job for job in jobs if not (job.run.history or job.is_heavy)]
+    heavy = [[job] for job in jobs if job.is_heavy and not job.run.history]
+    for group in filter(None, [light, *heavy]):
+        call = partial(_begin_all, [(job.recipe(), Stored()) for job in group])
+        for job, turn in zip(group, offload(("begin", *(job.number for job in group)), call)):
+            job.absorb(turn)
+
+
+def _begin_all(starts: list[tuple[Recipe, Stored]]) -> list[worker.Turn]:
+    return [worker.begin(*start) for start in starts]
 
 
 def data_values(task: Task | type[Task], settings: Any) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ from gatelab.ui.server import memory
 from gatelab.ui.server.helpers import Helpers, Waiting
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.line import Line
-from gatelab.ui.server.making import Maker, begin_quickly, begin_slowly, data_values
+from gatelab.ui.server.making import Maker, begin_in_a_helper, begin_quickly, data_values
 from gatelab.ui.server.pool import Pool
 from gatelab.ui.server.viewers import Browser, LastRun, Viewer
 
@@ -83,27 +83,31 @@ class RunRegistry:
         ]
         self._refuse_too_much(sum(task.bytes for task in set(tasks) if task))
         try:
-            while viewer not in self._arriving:
+            while True:
                 try:
                     with self._preparing.turn(lambda place: place <= PREPARING_AT_ONCE, waiting):
                         jobs = [
                             self._maker.job(viewer.choice, *two) for two in zip(settings, tasks)
                         ]
                         self._reserve(viewer, jobs, len(wanted[0]), instead_of)
-                        for job in viewer.jobs:
-                            begin_quickly(job)
+                        self._begin_here(viewer.jobs)
                 except FullError as full:
                     jobs, lacking = [], full.args[0]  # nothing is held while it waits
                 else:
                     break
                 with self._when_full.turn(partial(self._has_room, lacking, instead_of), waiting):
                     pass
-            for job in viewer.jobs:
-                begin_slowly(job, offload)
+            begin_in_a_helper(viewer.jobs, offload)
             self.admit(viewer, instead_of)
         finally:
             with self.lock:
                 self._arriving = [other for other in self._arriving if other is not viewer]
+
+    def _begin_here(self, jobs: list[Job]) -> None:
+        """While others wait, a race's many runs are left to a helper, on another core."""
+        if len(jobs) == 1 or len(self._preparing) <= PREPARING_AT_ONCE:
+            for job in jobs:
+                begin_quickly(job)
 
     def admit(self, viewer: Viewer, instead_of: Viewer | None = None) -> None:
         with self.lock:
