@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 SUITES = (
     "word2vec",
+    "vectors",
     "steps",
     "presets",
     "real_data",
@@ -29,7 +30,7 @@ SUITES = (
     "course",
     "homework",
 )
-NEED_THE_FOLDER = ("word2vec", "real_data", "korean", "series")
+NEED_THE_FOLDER = ("word2vec", "vectors", "real_data", "korean", "series")
 GOAL = 2  # times the speed of PyTorch or gensim
 SHOWN = 20
 

@@ -99,6 +99,13 @@ def test_attention_and_truncation_hold_over_seeds(where, seed):
         assert result_at(str(place), viewer).right == place.step.expected, place.number
 
 
+@pytest.mark.parametrize("seed", [8, 9])  # the margins were chosen on seeds 0 to 2
+def test_the_lessons_on_counting_and_bias_hold_over_seeds(seed):
+    for place in [*places_of("12-counting"), *places_of("13-bias")]:
+        viewer = viewer_at(str(place), seed=seed)
+        assert result_at(str(place), viewer).right == place.step.expected, str(place)
+
+
 def test_the_facts_of_the_backward_pass_are_the_engines_gradients():
     viewer = viewer_at("9-backward-pass.3")
     facts, run = Facts(viewer.scene()), viewer.jobs[0].run

@@ -12,6 +12,7 @@ from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _, listing
 from gatelab.engine.recurrent.gradients import LayerGradients, backpropagate
 from gatelab.engine.word2vec.vectors import Match
+from gatelab.ui.lessons import word_facts
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import page_of
 from gatelab.ui.panels.answer import label_name
@@ -20,7 +21,8 @@ from gatelab.ui.panels.contestants import Contestant, contestants
 from gatelab.ui.panels.gradients import reaches
 from gatelab.ui.panels.inspection import Inspection, try_input, typed_input
 from gatelab.ui.panels.story import sentence_inspection
-from gatelab.ui.panels.word_state import examples, picked_word, vectors_of
+from gatelab.ui.panels.word_explore import analogy_words
+from gatelab.ui.panels.word_state import picked_word, vectors_of
 
 Fact = Callable[[Scene], Any]
 SYMBOLS = sorted({value.symbol for cell in CELLS.values() for value in cell.about.shown})
@@ -131,7 +133,7 @@ def _neighbours(scene: Scene) -> list[Match]:
 
 def _analogy(scene: Scene) -> list[Match]:
     vectors = vectors_of(scene)
-    a, b, c = (scene.text(key, word) for key, word in zip("abc", examples(scene)))
+    a, b, c = analogy_words(scene)
     return vectors.analogy(a, b, c, len(vectors))
 
 
@@ -174,6 +176,7 @@ NUMBERS: dict[str, Fact] = {
     ],
     "neighbour_rank": lambda scene: _rank(_neighbours(scene), scene),
     "analogy_rank": lambda scene: _rank(_analogy(scene), scene),
+    **word_facts.NUMBERS,
 }
 WORDS: dict[str, Fact] = {
     "answer": _answer,
@@ -181,6 +184,7 @@ WORDS: dict[str, Fact] = {
     "commonest": lambda scene: scene.task.words[0],
     "neighbours": lambda scene: listing(match.word for match in _neighbours(scene)[:3]),
     "analogy": lambda scene: listing(match.word for match in _analogy(scene)[:3]),
+    **word_facts.WORDS,
 }
 FACTS = NUMBERS | WORDS
 

@@ -24,9 +24,9 @@ WIDTHS = (2.6, 1)
 def axes(scene: Scene) -> Html:
     labels = {"across": _("Left to right"), "up": _("Bottom to top")}
     boxes = [text_box(label, key, _typed(scene, key)) for key, label in labels.items()]
-    boxes.append(text_box(_("Your own words (nurse, soldier, …)"), "words", scene.text("words")))
+    own = text_box(_("Your own words (nurse, soldier, …)"), "words", scene.text("words"))
     picture = _own_words if typed_words(scene.text("words")) else _common_words
-    return join(bar(boxes), guarded(picture, scene))
+    return join(bar(boxes), bar(own), guarded(picture, scene))
 
 
 def ends_of(scene: Scene, key: str) -> list[str]:

@@ -24,7 +24,8 @@ def side_by_side(scene: Scene) -> Html:
     maps = first, align(_flat(scene, scene.runs[1]), first)
     columns = [_column(scene, *each) for each in zip(scene.runs, both, maps)]
     return join(
-        bar(box, analogy_boxes(scene)),
+        bar(box),
+        bar(analogy_boxes(scene)),
         guarded(lambda _scene: strip(say(_finding(scene, both))), scene),
         row(*columns),
         note(_("Each map is PCA of the commonest words. The second is turned to match the first.")),
