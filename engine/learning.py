@@ -127,6 +127,7 @@ class Learner(ABC):
     steps: int  # in the whole run
     parameters: int
     working_bytes: int  # an upper estimate of the memory that a step takes
+    advice: str | None = None  # marked with N_: what to try, if not more training
     gradient_norm: float = float("nan")  # of the latest step, before clipping
 
     @abstractmethod

@@ -135,6 +135,8 @@ def _advice(run: Run, outcome: Outcome, history: list[Record]) -> str | None:
         return cause
     if outcome in ("memorised", "unsure"):
         return _("Try more data.")
+    if run.learner.advice:
+        return _(run.learner.advice)
     if (kept := history[-1].kept_step) is not None and kept < run.steps / 2:
         return _("Longer training did not help: the data may hold nothing more to learn.")
     return _("Try training for longer, or another learning rate.")

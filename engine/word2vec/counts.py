@@ -5,7 +5,7 @@ from importlib import import_module
 import numpy as np
 
 from ..learning import Array
-from ..messages import GatelabError, _
+from ..messages import N_, GatelabError, _
 from .corpus import Corpus
 from .counting import co_occurrences, factorise, ppmi
 from .exam import Exam
@@ -16,6 +16,8 @@ MAX_PAIRS = 200_000_000  # the text's words times the window
 
 
 class Counts(Word2Vec):
+    advice = N_("Counting is not trained for this test, so look at the nearest words too.")
+
     def __init__(self, corpus: Corpus, settings: Word2VecSettings) -> None:
         super().__init__(corpus, settings)
         self.steps = self.steps_an_epoch = 1

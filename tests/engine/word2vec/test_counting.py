@@ -6,6 +6,7 @@ import pytest
 
 from gatelab import engine
 from gatelab.engine.data.source import Source
+from gatelab.engine.verdict import judge
 from gatelab.engine.word2vec.counting import co_occurrences, factorise, ppmi
 from gatelab.engine.word2vec.toy import ANALOGY
 from gatelab.engine.word2vec.word_ids import BREAK
@@ -64,3 +65,10 @@ def test_counting_solves_the_toy_analogy_and_is_saved(language, tmp_path):
 def test_a_text_of_a_few_words_gives_finite_vectors(text, settings):
     run = engine.train("word2vec", Source("few.txt", text), model="counts", **settings)
     assert run.status == "finished" and np.isfinite(run.vectors.inputs).all()
+
+
+def test_counting_that_loses_is_not_told_to_train_for_longer():
+    noise = np.random.default_rng(0).integers(300, size=(6000, 10))
+    text = "\n".join(" ".join(f"w{word}" for word in line) for line in noise)
+    verdict = judge(engine.train("word2vec", Source("noise.txt", text.encode()), model="counts"))
+    assert verdict.outcome == "chance" and "look at the nearest words" in verdict.sentence
