@@ -66,7 +66,7 @@ ANSWERS: list[tuple[str, str, Action, int]] = [
     ("Try a review", "text?preset=sentiment", typing("input", "not good", "a great phone"), 150),
     ("Try a prompt", "text?preset=shakespeare&steps=200", typing("input", "To be", "My lord"), 150),
 ]
-WATCHED = {"?preset=sum-threshold&seed=5": 15, "inside?seed=5": 15}
+WATCHED = {"?preset=sum-threshold&seed=5": 20, "inside?seed=5": 15}
 
 
 def opened(browser: Any, app: App, link: str) -> Tab:
@@ -109,6 +109,21 @@ def watching(browser: Any, app: App) -> None:
         tab.context.close()
         if link == next(iter(WATCHED)):
             show("Server and workers after the first run", megabytes(app), "MB", 400)
+
+
+def riding(browser: Any, app: App) -> None:
+    """Frames that the browser draws while Run the belt plays, redrawings between rides included."""
+    tab = opened(browser, app, "")
+    tab.button("Run the belt").click()
+    tab.page.wait_for_selector(".load", state="attached")
+    rate = tab.page.evaluate("""async () => {
+        let frames = 0;
+        const began = performance.now();
+        for (; document.querySelector(".load"); frames++) await new Promise(requestAnimationFrame);
+        return (1000 * frames) / (performance.now() - began);
+    }""")
+    show("The moving belt", rate, "frames/s", 30, at_least=True)
+    tab.context.close()
 
 
 def while_training(browser: Any, app: App) -> None:
@@ -165,6 +180,7 @@ def main() -> None:
         show("Start to first chart", median(starting(browser) for _ in range(3)), "ms", 3000)
         with running_app() as app:
             watching(browser, app)
+            riding(browser, app)
             while_training(browser, app)
             opening_pages(browser, app)
             for name, link, action, target in ANSWERS:

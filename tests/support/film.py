@@ -40,7 +40,7 @@ def main():
             loop=0,
         )
         tab.open().train().page.screenshot(path=PICTURES / "training.png")
-        early = tab.open("?steps=40&length=8&view.tab=backward&view.rnn=True").train()
+        early = tab.open("?steps=20&length=12&view.tab=backward&view.rnn=True").train()
         early.page.screenshot(path=PICTURES / "backward.png")
         korean = Tab(browser, app, locale="ko-KR").open("inside").train()
         korean.page.screenshot(path=PICTURES / "inside.ko.png")

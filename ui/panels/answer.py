@@ -1,6 +1,7 @@
 """The model's answer, as it stands at the end of the belt."""
 
 import textwrap
+from unicodedata import east_asian_width
 
 from gatelab.engine.messages import _, format_number, shorten
 from gatelab.engine.recurrent.reading import Reading
@@ -10,6 +11,7 @@ from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.inspection import Inspection
 
 LINE = 11  # characters that fit the answer's box
+BLANK = "\u200b"
 YES_SORTED_FIRST = ("above", "긍정")  # "positive", "yes", "true" and "1" all sort last
 
 
@@ -44,20 +46,23 @@ def answer_box(scene: Scene, inspection: Inspection) -> Ending:
     label = int(reading.answers[-1].argmax())
     mark = "" if inspection.truth is None else " ✓" if label == inspection.truth else " ✗"
     sure = _("{share:.0%} sure", share=reading.answers[-1, label])
-    name = plain(shorten(label_name(scene, label), LINE))
-    text = f"{_lines(title)}<br><b>{name}{mark * is_trained}</b><br>{sure}"
+    name = shorten(label_name(scene, label), LINE)
+    text = f"{_lines(title)}<br><b>{_lines(name + mark * is_trained)}</b><br>{sure}"
     return Ending(text, _favours(scene, inspection) if is_trained else None)
 
 
 def answers_row(scene: Scene, inspection: Inspection) -> Beside | None:
-    """What the model says at each timestep, where it says something at each."""
+    """What the model says at each timestep, or would say if its text ended there."""
     reading = inspection.reading
     if inspection.is_decoder:
         return Beside(_("writes"), None, reading.written)
+    name, answers = _("answer"), reading.answers
     if scene.task.shape not in ("every", "next"):
-        return None
-    said = [label_name(scene, label) for label in reading.answers.argmax(axis=1).tolist()]
-    return Beside(_("answer"), None, said)
+        is_text = scene.task.words and scene.task.labels and not scene.network.plan.writes
+        if not is_text or reading.warning or inspection.answers_so_far is None:
+            return None
+        name, answers = _("answer so far"), inspection.answers_so_far
+    return Beside(name, None, [label_name(scene, k) for k in answers.argmax(axis=1).tolist()])
 
 
 def _favours(scene: Scene, inspection: Inspection) -> tuple[str, str] | None:
@@ -75,4 +80,7 @@ def _favours(scene: Scene, inspection: Inspection) -> tuple[str, str] | None:
 
 
 def _lines(text: str) -> str:
-    return "<br>".join(map(plain, textwrap.wrap(text, LINE, max_lines=4, placeholder="…")))
+    """A Korean or Chinese letter is as wide as two, so it is wrapped with a blank mark after it."""
+    padded = "".join(letter + BLANK * (east_asian_width(letter) == "W") for letter in text)
+    lines = textwrap.wrap(padded, LINE, max_lines=4, placeholder="…")
+    return "<br>".join(plain(line.replace(BLANK, "")) for line in lines)

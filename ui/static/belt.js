@@ -20,7 +20,7 @@ function fitBelt(figure, plot, scale) {
   const fitting = (size) => Math.min(Math.floor(room / belt.leastPitch[size] - 0.36), belt.mostInView);
   const count = fitting("tiny") >= most.step ? most.step : Math.max(fitting("close"), 1);
   const [first, last] = (plot.inView = inView(plot.inView, picked.step ?? 1, count, most.step));
-  const range = [first - (first > 1 ? 0.51 : 0.68), last + (last < most.step ? 0.51 : 0.68)];
+  const range = [first - (first > 1 ? 0.49 : 0.68), last + (last < most.step ? 0.51 : 0.68)];
   range[0] = Math.min(range[0], range[1] - room / WIDEST_PITCH);
   layout.xaxis = { ...layout.xaxis, range };
   const [floor, high] = layout.yaxis.range;
