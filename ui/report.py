@@ -50,7 +50,7 @@ def _run(viewer: Viewer) -> Html:
         board,
         tag("h2", _("Reproduce it")),
         tag("pre", "\n".join(command_line(each, viewer.choice) for each in scene.runs)),
-        _settings(scene),
+        scene.task.is_trainable and _settings(scene),
         tag("script", Html(PLOTLY_JS.read_text(encoding="utf-8"))),
         tag("script", Html(script)),
     )

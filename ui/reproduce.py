@@ -11,8 +11,12 @@ from gatelab.engine.run import Run
 from gatelab.ui.choice import Choice, changes_of
 from gatelab.ui.link import as_text
 
+IMPORT = "gatelab import YOUR_FILE --out run.safetensors"
+
 
 def command_line(run: Run, choice: Choice) -> str:
+    if not run.task.is_trainable:
+        return IMPORT
     words = ["gatelab", "train", run.preset.name]
     for name, value in changes_of(run).items():
         words += ["--set", f"{name}={as_text(_typed(value))}"]
@@ -23,6 +27,8 @@ def command_line(run: Run, choice: Choice) -> str:
 
 def python_lines(runs: Sequence[Run], choice: Choice) -> str:
     lines = ["from gatelab import engine", ""]
+    if not runs[0].task.is_trainable:
+        return "\n".join([*lines, 'run = engine.load("run.safetensors")'])
     for run in runs:
         named = [
             f"{name}={_typed(value)!r}"

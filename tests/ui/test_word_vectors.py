@@ -9,6 +9,7 @@ from gatelab.engine.data.source import Source
 from gatelab.engine.importing.vectors import from_vectors
 from gatelab.engine.word2vec.counting import co_occurrences, ppmi
 from gatelab.ui.recipes import read_run
+from gatelab.ui.report import _run as reported
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.storage import Stored
 from support.boards import Frame, viewer_for
@@ -49,6 +50,10 @@ def test_side_by_side_shows_each_runs_own_answers(both):
         assert f"{word}{cosine:.3f}" in frame.text and f"{job.run.score:.3f}" in frame.text
 
 
+def test_the_report_of_both_gives_each_ones_command(both):
+    assert reported(both).count("gatelab train word2vec-toy") == 2
+
+
 def test_every_tab_draws_before_counting_and_typed_markup_stays_text():
     viewer = viewer_for("word2vec-toy", trained=False, model="counts", **{"2.model": "counts"})
     frame = Frame(viewer, every_tab=True, word="<s>x", a="<s>x", words="<s>x")
@@ -72,3 +77,4 @@ def test_pretrained_vectors_get_the_map_analogies_and_axes(picture):
     frame = Frame(viewer, every_tab=True, picture=picture)
     assert "5 words of 3 dimensions" in frame.text and "≈ queen" in frame.text
     assert "axes" in frame.figures and "<s>" not in frame.html and "warning" not in frame.html
+    assert "gatelab import YOUR_FILE" in reported(viewer)

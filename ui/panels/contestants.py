@@ -92,5 +92,6 @@ def contestants(scene: Scene) -> list[Contestant]:
 def _names(entered: list[Any]) -> list[str]:
     """Each one's cell, and whatever else sets it apart."""
     differing = [name for name in differences(entered) if name != "cell"]
-    names = [described(settings, ["cell", *differing]) for settings in entered]
+    first = ["cell"] if hasattr(entered[0], "cell") else []  # word vectors have none
+    names = [described(settings, [*first, *differing]) for settings in entered]
     return [f"{name} #{k}" if names.count(name) > 1 else name for k, name in enumerate(names, 1)]
