@@ -74,8 +74,8 @@ def _favours(scene: Scene, inspection: Inspection) -> tuple[str, str] | None:
     positive = int(scene.network.head.W[:, column].argmax())
     names = [shorten(label_name(scene, label), LINE - 2) for label in (positive, 1 - positive)]
     return (
-        _lines(_("a + load favours “{label}”", label=names[0])),
-        _lines(_("a − load favours “{label}”", label=names[1])),
+        _lines(_("a positive load favours “{label}”", label=names[0])),
+        _lines(_("a negative load favours “{label}”", label=names[1])),
     )
 
 

@@ -46,7 +46,7 @@ def where_it_looks(scene: Scene) -> Html:
     assert reading.attention is not None
     chart = alignment_chart(reading.attention, reading.tokens, reading.written, output)
     height = min(max(70 + LINE_HEIGHT * len(reading.tokens), 230), 420)
-    title = _("Where it looks for each output. Click a column.")
+    title = _("Where it looks for each output. Click a column. ∎ ends the answer.")
     controls = bar(
         input_box(scene, _("Your input")),
         select(_("Output"), "output", output, _numbered(free.written)),
@@ -96,7 +96,11 @@ def _trained(preset: Any, settings: Any, task: Any) -> dict[int, float]:
 
 
 def _numbered(tokens: list[str]) -> dict[int, str]:
-    return {place: f"{place}: {visible(token)}" for place, token in enumerate(tokens, 1)}
+    return {place: _named(place, token) for place, token in enumerate(tokens, 1)}
+
+
+def _named(place: int, token: str) -> str:
+    return _("no. {place}, “{token}”", place=place, token=visible(token))
 
 
 def _sentence(free: Reading, reading: Reading, output: int, place: int) -> str:
@@ -132,7 +136,7 @@ def _working(reading: Reading, output: int) -> Html:
     shown = np.sort(np.argsort(-weights, kind="stable")[:MOST_TERMS])
     rows: list[list[Any]] = [
         [
-            f"{k + 1}: {visible(reading.tokens[k])}",
+            _named(k + 1, reading.tokens[k]),
             _signed(scores[k]),
             coloured(f"{weights[k]:.0%}", ATTENTION_COLOUR),
             f"{weights[k]:.2f} × ({_signed(keys[unit, k])}) = {_signed(terms[k])}",

@@ -71,7 +71,9 @@ def score_title(scene: Scene) -> str:
 
 def _score(scene: Scene) -> list[Any]:
     score = format_score(scene.task, scene.history[-1].score)
-    return [tag("span", score, cls="big"), _(scene.task.score_name)]
+    name = _(scene.task.score_name)
+    said = name if scene.task.higher_is_better else _("{score} (lower is better)", score=name)
+    return [tag("span", score, cls="big"), said]
 
 
 def _verdict(scene: Scene, remarks: tuple[Any, ...]) -> list[Any]:
