@@ -17,7 +17,7 @@ from gatelab.ui.live.html import Html, bar, join, note, row, say, strip, table, 
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.word_state import on_the_map, picked_word
 
-LONGEST = 8  # words of the sentence
+LONGEST = 8  # words of the sentence: a wider table would not fit
 LISTED = 6
 WIDTHS = (1.7, 1)
 
