@@ -20,9 +20,11 @@ PHRASE = re.compile(r"[A-Za-z]{2,}(?: [A-Za-z]+)*")
 NAMES = {"log", "layer", "forward", "head", "star", "text", "label", "YEAR", "SUNACTIVITY"}
 NAMES |= {word for entry in ENTRIES for word in re.findall("[A-Z][A-Za-z]+", entry.string)}
 NAMES |= {"tanh", "chrono", "Ubbi Dubbi"}
-NOT_PROSE = re.compile(r"<[^>]*>|%\{[^}]*\}|word2vec|float64|[\w/]+\.(py|txt|csv|tsv)")
+NOT_PROSE = re.compile(
+    r"<[^>]*>|%\{[^}]*\}|⟨end⟩|engine\.fit|word2vec|float64|[\w/]+\.(py|txt|csv|tsv)"
+)
 # These show English data, so only phrases that the source code holds can be the interface's.
-ENGLISH_DATA = {"numbers", "dates", "shakespeare", "pairs", "word2vec"}
+ENGLISH_DATA = {"numbers", "dates", "shakespeare", "next-word", "pairs", "word2vec"}
 CODE = "".join(path.read_text(encoding="utf-8") for path in SOURCES)
 
 

@@ -93,7 +93,10 @@ class Arrays(SequenceTask):
                 train=len(self.train),
                 held_out=len(self.scored),
             ),
-            _("The answers are classes: {labels}.", labels=listing(self.labels))
+            _(
+                "The answers are classes: {labels}.",
+                labels=listing(self.labels if self.from_file else map(_, self.labels)),
+            )
             if self.labels
             else _("The answers are numbers."),
         ]
