@@ -9,7 +9,6 @@ import streamlit as st
 
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.presets import PRESETS, Preset
-from gatelab.engine.run import Run
 from gatelab.engine.settings import SettingError
 from gatelab.ui import sharing, uploads
 from gatelab.ui.choice import Choice
@@ -42,7 +41,7 @@ Plan = Callable[[Choice], tuple[Sequence[Any], Sequence[Any]]]  # the settings o
 class File(NamedTuple):
     label: str  # of its button
     name: str
-    make: Callable[[Run], bytes]
+    make: Callable[[Any], bytes]  # from the run
 
 
 class Sidebar:

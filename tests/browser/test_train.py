@@ -123,7 +123,7 @@ def test_the_report_opens_offline_with_its_charts(new_tab, browser, tmp_path):
     (tmp_path / "report.html").write_bytes(download(tab, "Report (HTML)").read_bytes())
     page = browser.new_context(offline=True).new_page()
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator(".js-plotly-plot").count() == 6
-    assert "The total is 8.75" in page.inner_text("body")
+    assert page.locator(".js-plotly-plot").count() == 9
+    assert "true total is 8.75" in page.inner_text("body")
     assert "gatelab train sum-threshold --set steps=400" in page.inner_text("body")
     page.context.close()

@@ -97,8 +97,8 @@ def test_the_sign_favours_the_answer_that_the_picture_says():
     viewer = viewer_for("durian")
     for fruit in ("apples", "durian"):
         belt = Frame(viewer, input=f"I like {fruit}").figures["belt"]
-        sign = "+" if column(belt, "cell state c")[-1] > 0 else "−"
-        assert f"a {sign} load<br>favours<br>“{fruit}”" in [
+        sign = "positive" if column(belt, "cell state c")[-1] > 0 else "negative"
+        assert f"a {sign}<br>load<br>favours<br>“{fruit}”" in [
             a["text"] for a in belt["layout"]["annotations"]
         ]
 
