@@ -20,6 +20,7 @@ from gatelab.ui.live.html import Html
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.panels.contestants import plan
 from gatelab.ui.panels.inspection import try_input
+from gatelab.ui.panels.word_state import typed_words
 
 # The charts that a page draws only once a control is set: beside which chart, and by what view.
 ON_REQUEST: dict[str, tuple[str, View]] = {
@@ -79,8 +80,11 @@ def _drawn(run: Runs, name: str, view: View, snapshot: int = -1) -> Drawing:
 
 
 def _check_input(drawing: Drawing) -> None:
-    """A page shows an example in place of a bad input, and leaves out a bad force."""
-    if {"input", "forces"} & drawing.view.keys() and isinstance(drawing.task, SequenceTask):
+    """A page shows an example in place of a bad input, and leaves out a bad force or word."""
+    if not isinstance(drawing.task, SequenceTask):
+        for word in typed_words(f"{drawing.text('word')} {drawing.text('follow')}"):
+            drawing.run.vectors.index(word)
+    elif {"input", "forces"} & drawing.view.keys():
         tried = try_input(drawing, drawing.text("input", drawing.task.example()))
         if tried.refusals:
             raise GatelabError(tried.refusals[0])

@@ -18,6 +18,7 @@ from gatelab.ui.panels.answer import in_words
 
 SECONDS_BETWEEN_BARS = 0.2
 WORDS_ON_MAP = 500
+MOST_DRAWN = 100  # timesteps of a belt
 
 
 def show_run(run: Run) -> None:
@@ -33,9 +34,9 @@ def show_run(run: Run) -> None:
 
 def show_reading(reading: Reading) -> None:
     """The answer, and the belt of the first layer's first unit; of a long input, its end."""
-    layer = reading.layers[0]
+    layer, steps = reading.layers[0], len(reading.tokens)
     title = _("The conveyor belt of unit 1 of {count}", count=layer.h.shape[1])
-    belt = belt_chart(layer, reading.tokens, step=len(reading.tokens))
+    belt = belt_chart(layer, reading.tokens, step=steps if steps > MOST_DRAWN else None)
     answer = warning(reading.warning) if reading.warning else tag("p", _answer(reading))
     display(HTML(answer), standalone(belt, title))
 
