@@ -89,7 +89,7 @@ class Cell:
         dh: Array | None = None,  # the loss's gradient for each timestep's h, T x H x B
         d_final: Sequence[Array] = (),  # and for the final states, H x B each
         dx: bool = True,
-        penalty: Mapping[str, Array] | None = None,  # and for whole gates
+        penalty: Mapping[str, Array] | None = None,  # and for gates in `about.plain_gates`
     ) -> Trace:
         """Backpropagation through time. Fills `self.dW`, and adds the gradients to the trace."""
         (T, _rows, B), H, about = trace.joined.shape, self.hidden, self.about

@@ -63,6 +63,14 @@ class Description:
         """h, and each gate that its sums alone decide."""
         return (*filter(self._obeys, self.gates), HIDDEN)
 
+    @cached_property
+    def plain_gates(self) -> tuple[str, ...]:
+        """Each gate that is the sigmoid of its own sum and of nothing else, unlike a peephole's."""
+        given = np.random.default_rng(0).normal(size=(len(self.a + self.before), 4))
+        results = dict(zip(self.after, self.step(**dict(zip(self.a + self.before, given)))))
+        sums = {name: a for name, a in zip(self.sums, given) if name in self.gates}
+        return tuple(g for g, a in sums.items() if np.allclose(results[g], 1 / (1 + np.exp(-a))))
+
     def feeding(self, symbol: str) -> list[int]:
         """The sums in a value's equation, its own first, with those of the inner values in it."""
         formula = self.equations[symbol].formula if symbol in self.equations else ""

@@ -45,7 +45,7 @@ class Network(ABC):
         self.cell = cell_of(settings.cell)
         about = self.cell.about
         gates = [about.with_role(role) for role in plan.seldom]
-        self.penalised = [gate for gate in gates if gate in about.sums and settings.gate_penalty]
+        self.penalised = [g for g in about.plain_gates if g in gates and settings.gate_penalty]
         parts = self._build()
         self.tables = [part for part in parts.values() if isinstance(part, Embedding)]
         # Embeddings go last: the rest is one stretch that the optimiser updates as a whole.

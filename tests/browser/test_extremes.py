@@ -15,7 +15,7 @@ WORK_THE_PANEL = """async () => {
   const root = document.querySelector(".gatelab"), board = root.lastChild;
   const answered = async () => {
     do await new Promise((resolve) => setTimeout(resolve, 5));
-    while (root.ariaBusy === "true" && root.querySelector(":scope > .warning").hidden);
+    while (root.ariaBusy === "true" && root.querySelector(":scope > .notice").hidden);
   };
   const controls = () => board.querySelectorAll("input, select, button[data-set]:not([role=tab])");
   // Controls that set the same keys, such as the words of a list, count as one.
