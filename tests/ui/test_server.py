@@ -189,7 +189,7 @@ def test_when_the_server_is_full_a_newcomer_is_told_their_place_and_then_let_in(
 def test_a_run_past_one_browsers_share_is_refused_at_once(registry):
     registry.memory_bytes = 1000e6
     with pytest.raises(engine.GatelabError, match="one browser may use 400 MB"):
-        join(registry, "a", hidden=512, length=200, samples=400, batch=128)
+        join(registry, "a", hidden=512, length=200, samples=400, batch=72)
     assert not registry.viewers
 
 

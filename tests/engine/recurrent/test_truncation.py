@@ -19,9 +19,10 @@ from gatelab.engine.tasks.naive import Followed, kneser_ney_loss
 RNG = np.random.default_rng(0)
 WHO, DID, WHERE = (["cat", "dog", "owl"], ["sat", "ran"], ["mat", "log", "bough"])
 # The place follows from the animal, three words before it: too far for a bigram.
+# The numbers keep the held-out text from repeating the training text.
 SENTENCES = [
-    f"The {WHO[k]} {DID[d]} on a {WHERE[k]} for {n} days {m} hours."
-    for k, d, n, m in RNG.integers([3, 2, 12, 12], size=(1500, 4))
+    f"The {WHO[k]} {DID[d]} on a {WHERE[k]} for {h} {m} {s}."
+    for k, d, h, m, s in RNG.integers([3, 2, 10, 10, 10], size=(1500, 5))
 ]
 STORY = Source("story.txt", "\n".join(map(" ".join, zip(*[iter(SENTENCES)] * 3))).encode())
 SMALL = {"hidden": 16, "embedding_size": 8, "batch": 8, "length": 20, "truncate": 10, "lr": 0.03}
