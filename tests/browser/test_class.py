@@ -21,7 +21,7 @@ def test_a_run_survives_another_page_a_reload_and_a_dropped_connection(new_tab):
     tab.page.get_by_text("Your sentence").wait_for()
     assert tab.settle().step() == 0
     tab.page.get_by_role("link", name="Training").click()
-    tab.page.get_by_text("Held-out sample").wait_for()
+    tab.page.get_by_text("Another example").wait_for()
     assert tab.settle().step() == 4000
     tab.open(tab.page.url)
     assert (tab.step(), tab.figure("belt")) == (4000, belt)

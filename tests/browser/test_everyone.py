@@ -66,7 +66,9 @@ def test_on_a_projector_the_picture_fits_in_large_type(new_tab, path):
 @pytest.mark.parametrize("path", PATHS)
 def test_on_a_phone_the_picture_fits_the_width(new_tab, path):
     tab = new_tab(path, **PHONE)
-    box = main_picture(tab).bounding_box()
+    picture = main_picture(tab)
+    # The map's labels need 500 pixels to keep apart, so it scrolls inside its frame.
+    box = (picture.locator("..") if path == "word2vec" else picture).bounding_box()
     assert box["x"] + box["width"] <= 390
     assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 
