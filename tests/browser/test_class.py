@@ -73,8 +73,8 @@ def test_a_damaged_link_says_what_is_wrong_and_the_page_still_opens(new_tab):
 
 def test_projector_mode_enlarges_the_charts_type(new_tab):
     def type_size(tab):
-        tick = tab.page.locator("[data-chart=belt] .xtick text").first
-        return tick.evaluate("text => parseFloat(getComputedStyle(text).fontSize)")
+        label = tab.page.locator("[data-chart=belt] .textpoint text").first
+        return label.evaluate("text => parseFloat(getComputedStyle(text).fontSize)")
 
     assert type_size(new_tab("?projector=1")) > 1.2 * type_size(new_tab())
 
@@ -117,9 +117,9 @@ def test_the_app_serves_a_sub_path_on_loopback_and_its_workers_end_with_it(new_t
 
 
 def test_a_link_replaces_the_view_that_this_browser_had(new_tab):
-    tab = new_tab("inside?preset=durian&view.forces=f%3D0")
+    tab = new_tab("inside?preset=durian&view.open=True&view.forces=f%3D0")
     assert "(forced)" in tab.text()
-    assert "(forced)" not in tab.open("inside?preset=durian&view.input=apples").text()
+    assert "(forced)" not in tab.open("inside?view.open=True&view.input=apples").text()
 
 
 def test_a_refused_file_can_be_undone_and_its_name_stays_text(new_tab):

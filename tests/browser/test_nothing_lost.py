@@ -54,7 +54,7 @@ def forgetful():
 
 
 def test_after_a_long_cut_the_page_is_as_it_was_and_a_click_during_it_counts(new_tab, forgetful):
-    tab = new_tab("inside?preset=durian&hidden=3&view.forces=f%3D1", on=forgetful)
+    tab = new_tab("inside?preset=durian&hidden=3&view.open=True&view.forces=f%3D1", on=forgetful)
     tab.set("Hidden units", 2).train().page.get_by_label("Your sentence").fill(SENTENCE)
     tab.settle().page.get_by_label("Rewind").fill("40")
     step = tab.settle().step()
