@@ -300,3 +300,11 @@ def test_a_race_that_a_helper_begins_for_a_crowd_starts_as_in_python(registry, m
     race = open_choice(registry, "a", Choice("adding", {"length": 5}), plan=plan)
     for job in race.jobs[::7]:
         assert job.run.history[0] == Run(job.run.preset, job.run.settings, job.run.task).history[0]
+
+
+def test_a_click_sent_again_counts_once_the_address_has_undone_it(registry):
+    viewer = join(registry, "a", steps=100)
+    registry.update(viewer, [{"do": "step"}], batch="first")
+    assert viewer.copy().batch == "first"
+    registry.update(viewer, [{"at": 0}])
+    assert (viewer.aimed_step, viewer.batch) == (0, "")

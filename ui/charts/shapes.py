@@ -49,7 +49,7 @@ def candidates_chart(
         for k, p in zip(order.ravel().tolist(), chances)
     ]
     fills = [faded(GREEN if t else GREY, round(0.07 + 0.35 * p, 2)) for t, p in zip(taken, chances)]
-    rows = [(heads[t], names[k], p) for t, k, p in zip(step, order.ravel(), chances)]
+    rows = [(heads[t], names[k], p) for t, k, p in zip(step, order.ravel().tolist(), chances)]
     edges = {"color": GREEN, "width": [1.5 * t for t in taken]}
     boxes: dict[str, Any] = {
         "type": "bar",

@@ -275,6 +275,7 @@ class Viewer:
         """Go to a step, and train up to it if need be. A run that is playing just plays on."""
         if not self.playing:
             self._aim, self._moved = bisect_left(self._longest.marks, step), time.monotonic()
+            self.batch = ""  # the address is older than any clicks that the page sends again
 
     def _press(self, button: Any) -> None:
         self._moved = time.monotonic()

@@ -91,9 +91,10 @@ class Panel {
     try {
       const response = await fetch(`${routes}frame`, { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
       if (response.status === 410) return this.reopen(token);
+      const frame = response.ok && (await response.json());
+      if (window.gatelabReloading) return null; // too late for the address, so the clicks go again
       if (response.status < 500) this.outbox.arrived();
-      if (!response.ok) throw new Error(response.statusText);
-      const frame = await response.json();
+      if (!frame) throw new Error(response.statusText);
       if (this.wasOffline) window.dispatchEvent(new Event("gatelab-online"));
       [this.wasOffline, this.answered] = [false, token];
       if (this.outbox.waiting) this.woken = true;

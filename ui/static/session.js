@@ -4,6 +4,7 @@
 export default function ({ data: session, setTriggerValue }) {
   window.gatelabSession ??= session;
   if (window.gatelabSession !== session && !window.gatelabReloading) {
+    window.dispatchEvent(new Event("gatelab-leaving"));
     window.gatelabReloading = true;
     location.reload();
   }
