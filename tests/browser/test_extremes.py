@@ -45,10 +45,11 @@ WORK_THE_PANEL = """async () => {
 def test_the_live_panels_controls(new_tab, link):
     tab = new_tab(link.removeprefix("train")).train()
     worked = 0
-    for name in tab.page.get_by_role("tab").all_inner_texts():
+    names = tab.page.locator(".tabs").first.get_by_role("tab").all_inner_texts()
+    for name in names:
         worked += tab.show(name).page.evaluate(WORK_THE_PANEL)
     assert worked
-    assert tab.settle().page.locator(".js-plotly-plot").count()
+    assert tab.show(names[0]).page.locator(".js-plotly-plot").count()
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if PAGES[page].presets])
