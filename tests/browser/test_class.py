@@ -119,7 +119,9 @@ def test_the_app_serves_a_sub_path_on_loopback_and_its_workers_end_with_it(new_t
 def test_a_link_replaces_the_view_that_this_browser_had(new_tab):
     tab = new_tab("inside?preset=durian&view.open=True&view.forces=f%3D0")
     assert "(forced)" in tab.text()
-    assert "(forced)" not in tab.open("inside?view.open=True&view.input=apples").text()
+    assert (
+        "(forced)" not in tab.open("inside?preset=durian&view.open=True&view.input=apples").text()
+    )
 
 
 def test_a_refused_file_can_be_undone_and_its_name_stays_text(new_tab):

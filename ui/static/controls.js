@@ -9,7 +9,7 @@ function listen(panel, signal) {
   on(panel.root, "pointerdown", (event) => (panel.pressed = event));
   on(window, "change", (event) => panel.root.contains(event.target) || (panel.edited = performance.now()));
   on(window, "pagehide", () => panel.outbox.keep());
-  on(window, "gatelab-leaving", () => panel.writeAddress());
+  on(window, "gatelab-leaving", () => panel.leave());
   on(window, "online", () => panel.wake());
   on(document, "visibilitychange", () => panel.wake());
   on(window, "pointercancel", () => (panel.pressed = null));

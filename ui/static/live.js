@@ -23,7 +23,14 @@ class Panel {
     listen(this, this.life.signal);
   }
 
+  // All that a reload needs. A new session closes the panel just before it reloads the page.
+  leave() {
+    this.writeAddress();
+    if (location.pathname === this.path) this.outbox.keep();
+  }
+
   close() {
+    this.leave();
     this.life.abort();
     this.resizing.disconnect();
     this.plots.forEach((plot) => Plotly.purge(plot));
