@@ -108,7 +108,7 @@ def watching(browser: Any, app: App) -> None:
         assert not blank, "a chart was blank in some frame"
         tab.context.close()
         if link == next(iter(WATCHED)):
-            show("Server and workers after the first run", megabytes(app), "MB", 400)
+            show("Server and workers after the first run", megabytes(app), "MB", 600)
 
 
 def riding(browser: Any, app: App) -> None:
