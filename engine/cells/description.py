@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..activations import sigmoid
 from ..compiler import Array, Elementwise, Function, compiled
 from . import time_loop
 from .equations import Equation, read_equations
@@ -69,7 +70,7 @@ class Description:
         given = np.random.default_rng(0).normal(size=(len(self.a + self.before), 4))
         results = dict(zip(self.after, self.step(**dict(zip(self.a + self.before, given)))))
         sums = {name: a for name, a in zip(self.sums, given) if name in self.gates}
-        return tuple(g for g, a in sums.items() if np.allclose(results[g], 1 / (1 + np.exp(-a))))
+        return tuple(g for g, a in sums.items() if np.allclose(results[g], sigmoid(a)))
 
     def feeding(self, symbol: str) -> list[int]:
         """The sums in a value's equation, its own first, with those of the inner values in it."""
