@@ -5,8 +5,9 @@ import pytest
 from support.harness import Tab, find_chromium, running_app, running_chromium
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """For one module only: while Playwright is open, its event loop keeps `asyncio.run` out."""
     if not find_chromium():
         reason = "no Chromium or Chrome on PATH, so the browser tests cannot run"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
