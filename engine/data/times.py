@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -46,23 +45,35 @@ UNCLEAR = N_(
 )
 
 
-class Reading(NamedTuple):
-    """The times by one format. A wrong one tends to jump to and fro, or to leave wide gaps."""
+class Parsed(NamedTuple):
+    """The times by one format, NaN where it does not fit."""
 
     times: np.ndarray
+    has_unit: bool = True  # plain numbers have none
+    is_usable: bool = True  # if not, it only shows that the cells could mean something else
+
+
+class Candidate(NamedTuple):
+    """A format that fits. A wrong one tends to jump to and fro, or to leave wide gaps."""
+
+    times: np.ndarray
+    is_usable: bool
     order: bytes
     is_ordered: bool  # in the file, but for a few rows
     gap: float  # the usual one, in days
     fill: float  # the share of its span that such gaps fill: 1 for every day, 5/7 for weekdays
 
     @classmethod
-    def of(cls, times: np.ndarray) -> Self:
+    def of(cls, parsed: Parsed) -> Self:
+        times = parsed.times
         days = times if times.dtype == float else times.astype(float) / (DAY * 1e6)
         gaps = np.diff(np.unique(days)) if np.ptp(days) else np.ones(1)
         gap = np.quantile(gaps, 0.25, method="lower")
         is_ordered = np.abs(np.diff(days)).sum() <= 1.5 * np.ptp(days)
         order = np.argsort(times, kind="stable").tobytes()
-        return cls(times, order, is_ordered, gap, min(1, gap / gaps.mean()))
+        fill = min(1, gap / gaps.mean())
+        gap = gap if parsed.has_unit else np.inf
+        return cls(times, parsed.is_usable, order, is_ordered, gap, fill)
 
     def merit(self) -> tuple[float, ...]:
         is_dated, is_full = self.times.dtype != float, self.fill > 0.5
@@ -71,6 +82,8 @@ class Reading(NamedTuple):
     def casts_doubt_on(self, best: Self, is_alphabetical: bool) -> bool:
         """Rows that were sorted as text are in order by a wrong format, so that is no proof."""
         is_fuller = self.fill > best.fill + 0.1
+        if not (self.is_usable or is_fuller or self.gap < best.gap / 2):
+            return False  # Mar-21, Apr-21 and May-21 are likelier months than the 21st of each
         is_as_full = is_fuller or (self.fill > best.fill - 0.1 and self.gap <= best.gap)
         if not best.is_ordered:
             return is_as_full or best.fill < 0.7
@@ -81,18 +94,20 @@ class Reading(NamedTuple):
 
 def read_times(cells: list[str], rows: np.ndarray, account: Account) -> np.ndarray:
     """The times as datetime64 or, where they name no dates, as floats."""
-    tried = list(_readings(cells))
-    whole = [times for times in tried if not np.isnan(times).any()]
-    if not whole:
-        failed = np.flatnonzero(min(map(np.isnan, tried), key=np.sum, default=np.empty(0)))
+    tried = list(_parse_every_way(cells))
+    misses = [np.isnan(each.times) for each in tried if each.is_usable]
+    if all(map(np.any, misses)):
+        failed = np.flatnonzero(min(misses, key=np.sum, default=np.empty(0)))
         if 0 < len(failed) < len(cells) / 2:
             raise account.fault(NO_DATE, row=rows[failed[0]], cell=shorten(cells[failed[0]]))
         account.columns[0] = NO_TIME
         raise account.fault(UNREADABLE, asks=True, row=rows[0], cell=shorten(cells[0]))
-    most = max(len(np.unique(times)) for times in whole)  # a wrong format may merge times
-    readings = [Reading.of(times) for times in whole if len(np.unique(times)) == most]
-    best = max(readings, key=Reading.merit)
-    rivals = [reading for reading in readings if reading.order != best.order]
+    whole = [each for each in tried if not np.isnan(each.times).any()]
+    # A wrong format may merge times.
+    most = max(len(np.unique(each.times)) for each in whole if each.is_usable)
+    candidates = [Candidate.of(each) for each in whole if len(np.unique(each.times)) >= most]
+    best = max((each for each in candidates if each.is_usable), key=Candidate.merit)
+    rivals = [each for each in candidates if each.order != best.order]
     if any(rival.casts_doubt_on(best, runs_one_way(np.array(cells, object))) for rival in rivals):
         raise account.fault(UNCLEAR, row=rows[0], cell=shorten(cells[0]))
     return best.times
@@ -102,7 +117,7 @@ def runs_one_way(times: np.ndarray) -> bool:
     return bool((times[1:] >= times[:-1]).all() or (times[1:] <= times[:-1]).all())
 
 
-def _readings(cells: list[str]) -> Iterator[np.ndarray]:
+def _parse_every_way(cells: list[str]) -> Iterator[Parsed]:
     import pandas as pd  # slow to import
 
     def parse(texts: Sequence[str], form: str) -> np.ndarray:
@@ -113,7 +128,7 @@ def _readings(cells: list[str]) -> Iterator[np.ndarray]:
         re.match(r"\d{4}-\d\d-\d\d", cells[0])
         and not np.isnan(iso := parse(cells, "ISO8601")).any()
     ):
-        yield iso
+        yield Parsed(iso)
         return
     days, seconds = _days_and_seconds(cells)
     places, days = pd.factorize(np.array(days, object))
@@ -125,22 +140,38 @@ def _readings(cells: list[str]) -> Iterator[np.ndarray]:
             dates = parse(dashed, pattern)
             dates[(dates < np.datetime64("1500")) | (dates > np.datetime64("2200"))] = "NaT"
             dates = _with_century(dates) if "y" in form else dates
-            yield dates[places] + (seconds * 1e6).astype("timedelta64[us]")
-    with suppress(ValueError):
-        numbers = np.array([cell.replace(",", ".") for cell in cells], float).clip(-1e30, 1e30)
-        is_unix = numbers.min() > 1e8 and numbers.max() < 1.9e9
-        yield (numbers * 1e6).astype("datetime64[us]") if is_unix else numbers
-        return
-    # Week 7, 2023-W05 and 1990/91 count upwards; without a year, times go round.
-    if all(re.fullmatch(r"(\d{4}-)?\d{1,3}", day) for day in dashed):
+            yield Parsed(dates[places] + (seconds * 1e6).astype("timedelta64[us]"))
+    if numbers := _as_numbers(cells):
+        yield numbers
+    elif all(re.fullmatch(r"(\d{4}-)?\d{1,3}", day) for day in dashed):  # Week 7, 2023-W05, 1990/91
         counts = [np.polyval(list(map(float, day.split("-"))), 1000) for day in dashed]
-        yield np.array(counts)[places] + seconds / DAY
-    cycles = [np.unwrap(seconds, period=DAY)] if seconds.any() and not any(dashed) else []
+        yield Parsed(np.array(counts)[places] + seconds / DAY)
+    if seconds.any() and not any(dashed):
+        yield from _going_round(seconds, DAY)
     for form in WITHOUT_YEAR.split():
-        dates = parse([f"2000-{day}" for day in dashed], re.sub(r"(\w)", r"%\1", f"Y-{form}"))
-        since = (dates - np.datetime64("2000")) / np.timedelta64(1, "D")
-        cycles.append(np.unwrap(since[places] + seconds / DAY, period=366))
-    yield from filter(runs_one_way, cycles)
+        pattern = re.sub(r"(\w)", r"%\1", f"Y-{form}")
+        if not np.isnan(parse([f"2000-{dashed[0]}"], pattern)[0]):
+            dates = parse([f"2000-{day}" for day in dashed], pattern)
+            since = (dates - np.datetime64("2000")) / np.timedelta64(1, "D")
+            yield from _going_round(since[places] + seconds / DAY, 366)
+
+
+def _as_numbers(cells: list[str]) -> Parsed | None:
+    try:
+        numbers = np.array([cell.replace(",", ".") for cell in cells], float).clip(-1e30, 1e30)
+    except ValueError:
+        return None
+    if numbers.min() > 1e8 and numbers.max() < 1.9e9:  # seconds since 1970
+        return Parsed((numbers * 1e6).astype("datetime64[us]"))
+    return Parsed(numbers, has_unit=False)
+
+
+def _going_round(times: np.ndarray, period: float) -> Iterator[Parsed]:
+    """Times without a year or a day come round again, so only the rows can tell their order."""
+    if runs_one_way(unwrapped := np.unwrap(times, period=period)):
+        yield Parsed(unwrapped)
+    last = _before_widest_gap(np.unique(times), period)
+    yield Parsed(np.where(times > last, times - period, times), is_usable=False)
 
 
 def _days_and_seconds(cells: list[str]) -> tuple[list[str], np.ndarray]:
@@ -169,7 +200,12 @@ def _days_and_seconds(cells: list[str]) -> tuple[list[str], np.ndarray]:
 def _with_century(dates: np.ndarray) -> np.ndarray:
     """Two-digit years go in the centuries that keep them closest together, and before 2050."""
     months = dates.astype("datetime64[M]")
-    known = np.unique(months[~np.isnan(months)])
-    last = known[np.diff(known, append=known[0] + 1200).argmax()]
+    last = _before_widest_gap(np.unique(months[~np.isnan(months)]), 1200)
     centuries = (months > last).astype(int) + (last >= np.datetime64("2050"))
     return months - 1200 * centuries + (dates - months)
+
+
+def _before_widest_gap(times: np.ndarray, period: float) -> np.ndarray:
+    """Where sorted times that go round most likely end. Of equal gaps, the last counts."""
+    gaps = np.diff(times, append=times[0] + period)
+    return times[::-1][gaps[::-1].argmax()]

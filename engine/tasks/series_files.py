@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..data.account import Account
-from ..data.numbers import is_number
 from ..data.series import Series, read_series
 from ..data.source import Source
 from ..learning import Array
@@ -94,5 +93,16 @@ def _moments(parts: list[Series]) -> list[Array]:
     """The parts' times, if all are dates or all plain numbers. "March" could be in any year."""
     moments = [part.moments for part in parts if part.moments is not None]
     kinds = {times.dtype.kind for times in moments}
-    are_numbers = kinds == {"f"} and all(is_number("".join(part.times[-1:])) for part in parts)
-    return moments if len(moments) == len(parts) and (kinds == {"M"} or are_numbers) else []
+    if len(moments) < len(parts):
+        return []
+    are_numbers = kinds == {"f"} and all(map(_has_plain_times, parts))
+    return moments if kinds == {"M"} or are_numbers else []
+
+
+def _has_plain_times(series: Series) -> bool:
+    """Whether its times are the very numbers in the file: 15.03 may be a day in March."""
+    assert series.moments is not None
+    try:
+        return bool(series.moments[-1] == float(series.times[-1].replace(",", ".")))
+    except ValueError:
+        return False

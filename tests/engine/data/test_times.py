@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gatelab import engine
 from gatelab.engine.data.series import read_series
 from gatelab.engine.data.source import Source
 from gatelab.engine.messages import GatelabError
@@ -133,3 +134,40 @@ def test_two_digit_dates_with_gaps_are_never_scrambled(form, step):
                 assert order not in (rows, rows[::-1]), (count, gap)
             else:
                 assert found.values.tolist() == wanted, (count, gap, order[:3])
+
+
+@pytest.mark.parametrize("form", ["%d-%b", "%b %d", "%d/%m", "%d.%m"])
+@pytest.mark.parametrize(("step", "count"), [("D", 30), ("D", 90), ("B", 250), ("W", 40)])
+def test_a_day_is_never_taken_for_a_year(form, step, count):
+    """Excel shows 15 March as 15-Mar, which could also be March 2015."""
+    days = pd.date_range("2021-03-15", periods=count, freq=step)
+    rows = [f"{day:{form}},{at}.5" for at, day in enumerate(days)]
+    for order in rows, rows[::-1]:
+        assert values_of(order) == [at + 0.5 for at in range(count)]
+    for order in sorted(rows), np.random.default_rng(0).permutation(rows):
+        with pytest.raises(GatelabError, match="more than one order"):
+            values_of(order)
+
+
+def test_months_that_were_sorted_as_text_are_not_read_as_decimals():
+    months = pd.date_range("2021-03-01", periods=12, freq="MS")
+    rows = [f"{month.year}.{month.month},{at}.5" for at, month in enumerate(months)]
+    with pytest.raises(GatelabError, match="more than one order"):
+        values_of(sorted(rows))
+
+
+def test_a_year_of_months_is_not_taken_for_days():
+    months = pd.date_range("2021-03-01", periods=12, freq="MS")
+    rows = [f"{month:%b-%y},{at}.5" for at, month in enumerate(months)]
+    assert values_of(sorted(rows)) == [at + 0.5 for at in range(12)]
+    assert values_of(f"{month:02}/12,{month}.5" for month in range(1, 13))[0] == 1.5
+
+
+def test_days_with_a_point_are_not_continued_as_numbers():
+    rows = [f"{day:%d.%m},{day.day**2}" for day in pd.date_range("2021-03-15", periods=30)]
+    run = engine.start("forecast", Source("a.csv", "\n".join(["date,value", *rows]).encode()))
+    assert run.forecast(2).times == ["+1", "+2"]
+
+
+def values_of(rows):
+    return read_series(Source("a.csv", "\n".join(["date,value", *rows]).encode())).values.tolist()
