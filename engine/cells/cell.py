@@ -114,6 +114,15 @@ class Cell:
             trace.gradients["dx"] = self.W[:, : self.inputs].T @ da.reshape(T, -1, B)
         return trace
 
+    def sums_of(self, trace: Trace) -> Array:
+        """T x sums x H x B. A trace does not keep them, so they are worked out again."""
+        T, H, B = trace.h.shape
+        a = (self.W @ trace.joined).reshape(T, -1, H, B)
+        if trace.forces:
+            for t in range(T):
+                trace.forces.set_sums(t, a[t])
+        return a
+
     def named(self, W: Array) -> dict[str, Array]:
         """The parts of W, or of its gradient, under the names that the equations use."""
         return {name: W[place] for name, place in self._places.items() if name not in self.absent}
@@ -135,13 +144,9 @@ class Cell:
         return self.about.compiled_loops if is_quick else self.about.plain_loops
 
     def _with_sums(self, trace: Trace) -> Array:
-        """The trace's values, and after them each timestep's sums, worked out again."""
-        a = np.zeros((len(trace.values), len(self.about.sums), *trace.h.shape[1:]), self.W.dtype)
-        a[1:] = (self.W @ trace.joined).reshape(a[1:].shape)
-        if trace.forces:
-            for t, sums in enumerate(a[1:]):
-                trace.forces.set_sums(t, sums)
-        return np.concatenate([trace.values, a], axis=1)
+        """The trace's values, and after them each timestep's sums. The start has no sums."""
+        a = self.sums_of(trace)
+        return np.concatenate([trace.values, np.insert(a, 0, 0, axis=0)], axis=1)
 
     def _through_sigmoids(self, trace: Trace, penalty: Mapping[str, Array], like: Array) -> Array:
         """A gradient for some gates, as one for their sums."""

@@ -18,7 +18,7 @@ NUDGE = 1e-6
 def slope_of_h(cell: Cell, trace: Trace) -> Array:
     """∂h/∂memory at each timestep, T x H x B, for a cell in float64."""
     about = cell.about
-    sums = cell._with_sums(trace)[1:, len(about.values) :].swapaxes(0, 1)
+    sums = cell.sums_of(trace).swapaxes(0, 1)
     given = dict(zip(about.a, sums)) | {name: getattr(trace, name) for name in about.before}
     results, made = _watched(about.step, given)
     memory = results[about.after.index(about.belt)]

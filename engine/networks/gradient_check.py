@@ -15,7 +15,9 @@ NUDGE = 1e-5
 TOLERANCE = 1e-6
 
 
-class Comparison(NamedTuple):
+class GradientCheck(NamedTuple):
+    """Of one parameter."""
+
     name: str
     backpropagated: Array
     measured: Array
@@ -37,7 +39,7 @@ def check_gradients(
     forces: Sequence[Force] = (),
     most: int = 20,  # entries of each parameter
     dropout: Callable[[], Dropout] = Dropout,  # must blank the same values every time
-) -> list[Comparison]:
+) -> list[GradientCheck]:
     def loss_at(index: int, value: float) -> float:
         weights[index] = value
         done = network.forward(batch, forces, dropout())
@@ -52,13 +54,13 @@ def check_gradients(
     weights = network.weights
     network.learn_from(network.forward(batch, forces, dropout()))
     gradient, rng = whole_gradient(network), np.random.default_rng(0)
-    comparisons = []
+    checks = []
     for name, places in network.named(np.arange(network.size)).items():
         shuffled = rng.permutation(places.ravel())
         # Most of an embedding is unused by one batch, so the entries that matter go first.
         chosen = shuffled[np.argsort(gradient[shuffled] == 0, kind="stable")][:most]
-        comparisons.append(Comparison(name, gradient[chosen], np.array([slope(k) for k in chosen])))
-    return comparisons
+        checks.append(GradientCheck(name, gradient[chosen], np.array([slope(k) for k in chosen])))
+    return checks
 
 
 def whole_gradient(network: Network) -> Array:

@@ -55,15 +55,17 @@ def mistakes(learner: RecurrentLearner, network: Network) -> Array:
 
 
 def answers_so_far(network: Reader, x: Array, forces: Sequence[Force] = ()) -> Array:
-    """T x V: the answer if the input had ended at each step."""
+    """T x V: the answer if the input had ended at each step.
+
+    Where a backward direction has to read each beginning again, forces are left out.
+    """
     if network.settings.bidirectional and network.plan.shape == "last":
         # Its backward direction starts anew from each ending, so each beginning is a sequence.
         beginnings = np.repeat(x[..., None], len(x), axis=-1)
         outputs = network.forward(Batch(beginnings, np.arange(1, len(x) + 1), NO_LABELS)).outputs
     else:
-        outputs = network.head.forward(network.forward(single(x), forces).unrolled.outputs())[
-            ..., 0
-        ].T
+        h = network.forward(single(x), forces).unrolled.outputs()
+        outputs = network.head.forward(h)[..., 0].T
     return (outputs if network.plan.numeric else softmax(outputs)).T
 
 

@@ -1,6 +1,6 @@
 """A recurrent network that learns a series, and can be asked what comes after its end."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -39,8 +39,7 @@ class Forecaster(RecurrentLearner):
 
     def prepare(self) -> None:
         """Start from the answer "no change", so that training only has to improve on that."""
-        head: Any = self.network.parts["head"]
-        head.W *= 0.01
+        self.network.head.W *= 0.01
 
     @np.errstate(all="ignore")  # a diverged model may overflow
     def forecast(self, horizon: int | None = None, snapshot: Array | None = None) -> Outlook:

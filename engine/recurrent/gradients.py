@@ -43,8 +43,8 @@ class LayerGradients:
         """The whole gradient for the state that rides the belt."""
         if self.values.cell.about.belt == HIDDEN:
             return self.values.dh
-        slope = slope_of_h(self.values.cell, self.values.trace)[:, :, 0]
-        return self.along_belt + self.values.dh * self._in_order(slope)
+        slope = slope_of_h(self.values.cell, self.values.trace)
+        return self.along_belt + self.values.dh * self.values.in_input_order(slope)
 
     @cached_property
     def along_belt(self) -> Array:
@@ -56,7 +56,7 @@ class LayerGradients:
         if keep := about.with_role("keep"):
             along[:-1] = (trace.dh * getattr(trace, keep))[1:]
             along[self._last_before_cuts()] = 0
-        return self._in_order(along[:, :, 0])
+        return self.values.in_input_order(along)
 
     @property
     def cuts(self) -> list[int]:
@@ -81,9 +81,6 @@ class LayerGradients:
         if letter == "b":
             return da
         return da[:, :, None] * (self.values.x if letter == "W" else self.values.h_prev)[:, None]
-
-    def _in_order(self, values: Array) -> Array:
-        return values[::-1] if self.values.direction == "backward" else values
 
 
 def backpropagate(

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -44,8 +44,11 @@ class LayerTrace:
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_") or name == "trace":
             raise AttributeError(name)
-        values = getattr(self.trace, name)[:, :, 0]
-        return values[::-1] if self.direction == "backward" else values
+        return self.in_input_order(getattr(self.trace, name))
+
+    def in_input_order(self, values: Array) -> Array:
+        """From T x H x 1, in the order that this direction read, to T x H."""
+        return values[::-1, :, 0] if self.direction == "backward" else values[:, :, 0]
 
     def as_json(self) -> dict[str, Any]:
         values = {v.symbol: getattr(self, v.symbol).tolist() for v in self.cell.about.shown}
@@ -132,7 +135,7 @@ def continuations(
         unrolled = network.forward(Batch(prompts[:-1], None, NO_LABELS), forces).unrolled
         states = network.stack.finals(unrolled)
     shift = len(prompt) - 1  # the last symbol of the prompt is the first step of decoding
-    later = [Force(f.gate, f.value, f.step and f.step - shift, f.unit, f.layer) for f in forces]
+    later = [replace(force, step=force.step and force.step - shift) for force in forces]
     return decode(network, states, prompts[-1], most, temperature, seed, later)
 
 

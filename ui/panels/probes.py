@@ -5,7 +5,7 @@ import numpy as np
 from gatelab.engine.cells.forces import Force
 from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.messages import _
-from gatelab.engine.networks.gradient_check import NUDGE, TOLERANCE, Comparison, check_gradients
+from gatelab.engine.networks.gradient_check import NUDGE, TOLERANCE, GradientCheck, check_gradients
 from gatelab.engine.networks.shapes import Reader
 from gatelab.engine.recurrent.analysis import influence, rank_units
 from gatelab.engine.verdict import format_score
@@ -121,12 +121,12 @@ def _without_unit(scene: Scene, unit: int) -> str:
     )
 
 
-def _check(scene: Scene) -> list[Comparison]:
+def _check(scene: Scene) -> list[GradientCheck]:
     network = scene.learner.network_at(scene.snapshot, np.float64)
     return check_gradients(network, scene.learner.sample(CHECKED_ROWS)[0], most=CHECKED_ENTRIES)
 
 
-def _comparison_row(result: Comparison) -> list[str]:
+def _comparison_row(result: GradientCheck) -> list[str]:
     k = int(np.abs(result.measured).argmax())  # of the entries checked, the largest is shown
     values = (result.backpropagated[k], result.measured[k])
     return [
