@@ -41,7 +41,7 @@ def checked_sequences(x: Any) -> Sequences:
     if lengths.max() > LONGEST or values.shape[1] > MOST_FEATURES:
         raise _too_large()
     _check_finite("x", values, np.cumsum(lengths))
-    return Sequences(values, np.cumsum(lengths) - lengths, lengths)
+    return Sequences.end_to_end(values, lengths)
 
 
 def checked_answers(y: Any, lengths: Array) -> tuple[Array, bool]:

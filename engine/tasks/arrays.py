@@ -64,8 +64,8 @@ class Arrays(SequenceTask):
             targets = _scaled(targets.astype(float), facts["y"])
 
         def examples(rows: Array) -> Examples:
-            x = Sequences(inputs.values, inputs.starts[rows], inputs.lengths[rows])
-            own = Sequences(x.joined(), np.cumsum(x.lengths) - x.lengths, x.lengths)
+            x = inputs.at(rows)
+            own = Sequences.end_to_end(x.joined(), x.lengths)
             if not is_every:
                 return Examples(own, targets[rows])
             return Examples(own, replace(own, values=replace(x, values=targets).joined()))
@@ -134,20 +134,17 @@ class Amounts(Arrays):
         return errors.sum(axis=0, dtype=float, where=asked), asked.sum(axis=0)
 
     def naive_score(self) -> Tally:
-        return self.always(self._trained_answers().mean())
+        return self.always(self.train.answers.mean())
 
     @cached_property
     def naive_baselines(self) -> list[Baseline]:
-        median = self.always(float(np.median(self._trained_answers())))
+        median = self.always(float(np.median(self.train.answers)))
         mean = Baseline(self.baseline_name, self.naive_score())
         return [mean, Baseline(N_("always the median"), median)]
 
     def number(self, output: float, x: Array) -> float:
         centre, spread = self.facts["y"]
         return output * spread + centre
-
-    def _trained_answers(self) -> Array:
-        return self.train.y.values if isinstance(self.train.y, Sequences) else self.train.y
 
 
 def _split(inputs: Sequences, classes: Array | None) -> list[Array]:

@@ -72,7 +72,7 @@ class SequenceTask(Task):
         right = outputs.argmax(axis=-2) == batch.y
         if self.shape == "last":
             return right, asked
-        if self.shape in ("generate", "translate"):
+        if self.blueprint.writes:
             # Right at every step given the true past is the same as right when decoded greedily.
             return (right | ~asked).all(axis=0), asked[0]
         return right.sum(axis=0), asked.sum(axis=0)
@@ -209,7 +209,7 @@ class SequenceTask(Task):
             sides.get("validation"),
         )
         for examples in sides.values():
-            y = examples.y.values if isinstance(examples.y, Sequences) else examples.y
+            y = examples.answers
             for values, names in ((examples.x.values, task.words), (y, task.labels)):
                 if names and not -1 <= values.min() <= values.max() < len(names):
                     raise ValueError("a symbol lies outside the vocabulary")

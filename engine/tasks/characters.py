@@ -17,7 +17,7 @@ from ..learning import Array
 from ..messages import N_, GatelabError, _
 from ..settings import DataSettings
 from .examples import Examples, Sequences
-from .files import TextTask, account, split_rows, within_length
+from .files import TextTask, account_facts, split_rows, within_length
 from .naive import Followed, bigram_loss, frequency_loss
 from .passages import cut_passages, without_echoes
 from .vocabulary import END, END_MARK, choose_words, encode, numbering
@@ -47,9 +47,10 @@ class CharacterModel(TextTask):
 
         Each is followed, in `values`, by one more symbol to predict.
         """
-        found = [Examples(x, Sequences(x.values[1:], x.starts, x.lengths)) for x in sides]
-        train, held_out, validation = found[0], *[*found[1:], None, None][:2]
-        task = cls(train, held_out, 0.0, words, words, account(*read), validation)
+        train, *others = (Examples(x, replace(x, values=x.values[1:])) for x in sides)
+        held_out = others[0] if others else None
+        validation = others[1] if len(others) > 1 else None
+        task = cls(train, held_out, 0.0, words, words, account_facts(*read), validation)
         return replace(task, baseline=task.naive_baselines[0].tally.mean)
 
     @cached_property
@@ -105,7 +106,7 @@ class Names(CharacterModel):
         def sequences(texts: list[str]) -> Sequences:
             lengths = np.array([len(text) + 1 for text in texts])
             values = encode("\0" + "\0".join(texts) + "\0", numbering(words) | {"\0": END})
-            return Sequences(values, np.cumsum(lengths) - lengths, lengths)
+            return Sequences.end_to_end(values, lengths)
 
         encoded = [sequences(side.texts) for side in sides]
         return cls.of(encoded, words, train.account, held_out.account)

@@ -16,12 +16,21 @@ from ..data.tokens import choose_tokens, fold, tokenize
 from ..learning import Array
 from ..messages import N_, GatelabError, _, listing, shorten
 from ..settings import DataSettings
-from . import vocabulary
 from .base import commonest_share
 from .classical import tf_idf_labels
 from .examples import Examples, Sequences
-from .files import TextTask, account, split_rows
-from .vocabulary import GAP, UNKNOWN_MARK, choose_words, encode_rows, tokens_of
+from .files import TextTask, account_facts, split_rows
+from .vocabulary import (
+    GAP,
+    UNKNOWN,
+    UNKNOWN_MARK,
+    choose_words,
+    encode,
+    encode_rows,
+    joint,
+    numbering,
+    tokens_of,
+)
 
 MOST_WORDS = 30_000
 OWN_WORD_USES = 3  # a word used less often is read as its stem, which it may share with others
@@ -62,14 +71,14 @@ class Classification(TextTask):
         known = set(words)
 
         def examples(side: Texts) -> Examples:
-            y = vocabulary.encode(side.answers, vocabulary.numbering(labels))
+            y = encode(side.answers, numbering(labels))
             rows = [GAP.join(_stemmed(tokens, known)) for tokens in tokens_of(side.texts)]
             return Examples(encode_rows(rows, words), y)
 
         scored = examples(held_out)
-        facts = account(train.account, held_out.account) | {
+        facts = account_facts(train.account, held_out.account) | {
             "tokens": kind,
-            "texts": [row.replace(GAP, vocabulary.joint(kind)) for row in held_out.texts],
+            "texts": [row.replace(GAP, joint(kind)) for row in held_out.texts],
         }
         baseline = commonest_share(np.asarray(scored.y))
         sides = examples(train), scored
@@ -94,12 +103,12 @@ class Classification(TextTask):
 
     def read(self, text: str) -> Array:
         tokens = self.split(text) if text.strip() else []
-        return vocabulary.encode(_stemmed(tokens, self.numbers), self.numbers)
+        return encode(_stemmed(tokens, self.numbers), self.numbers)
 
     def warning(self, x: Array) -> str | None:
         # Spaces and punctuation are always known, and say nothing about the text.
-        telling = [k for k in x if k == vocabulary.UNKNOWN or not _is_mark(self.words[k])]
-        known = sum(k != vocabulary.UNKNOWN for k in telling)
+        telling = [k for k in x if k == UNKNOWN or not _is_mark(self.words[k])]
+        known = sum(k != UNKNOWN for k in telling)
         if 2 * known > len(telling):
             return None
         if not known:
@@ -117,7 +126,7 @@ class Classification(TextTask):
         x = self.scored.x
         rows = range(min(len(x), 500))
         return self.facts["texts"][
-            min(rows, key=lambda row: (vocabulary.UNKNOWN in x[row], abs(len(x[row]) - 10)))
+            min(rows, key=lambda row: (UNKNOWN in x[row], abs(len(x[row]) - 10)))
         ]
 
 

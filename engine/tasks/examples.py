@@ -20,12 +20,17 @@ class Sequences(Shared):
     lengths: Array
 
     @classmethod
+    def end_to_end(cls, values: Array, lengths: Array) -> Self:
+        """Each starts where the one before ends."""
+        return cls(values, np.cumsum(lengths) - lengths, lengths)
+
+    @classmethod
     def of(cls, rows: Array | Sequence[Any], lengths: Array | None = None) -> Self:
         """From N x T symbols or N x T x D numbers, cut to `lengths`, or from lists of symbols."""
         if not isinstance(rows, np.ndarray):
             lengths = np.array([len(row) for row in rows], np.int64)
             values = np.fromiter((v for row in rows for v in row), np.int32, lengths.sum())
-            return cls(values, np.cumsum(lengths) - lengths, lengths)
+            return cls.end_to_end(values, lengths)
         N, T = rows.shape[:2]
         dtype = np.int32 if rows.ndim == 2 else np.float32
         values = rows.reshape(N * T, *rows.shape[2:]).astype(dtype, copy=False)
@@ -36,7 +41,7 @@ class Sequences(Shared):
         """The rows of all the parts."""
         lengths = np.concatenate([part.lengths for part in parts])
         values = np.concatenate([part.joined() for part in parts])
-        return cls(values, np.cumsum(lengths) - lengths, lengths)
+        return cls.end_to_end(values, lengths)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -55,6 +60,10 @@ class Sequences(Shared):
     @cached_property
     def _steps(self) -> Array:
         return np.arange(self.longest)[:, None]
+
+    def at(self, rows: Array) -> "Sequences":
+        """Some of the rows, without copying their values."""
+        return Sequences(self.values, self.starts[rows], self.lengths[rows])
 
     def joined(self) -> Array:
         """The values of all the rows, one row after another."""
@@ -85,6 +94,11 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.x)
+
+    @property
+    def answers(self) -> Array:
+        """All the answers, as they are stored."""
+        return self.y.values if isinstance(self.y, Sequences) else self.y
 
     def labels(self) -> Array:
         """All the answers, steps x N, with -1 where none is asked."""

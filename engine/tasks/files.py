@@ -94,7 +94,7 @@ class TextTask(FileTask):
         return joint(self.facts["tokens"]).join(self.words[symbol] for symbol in x)
 
 
-def account(*accounts: Account) -> dict[str, Any]:
+def account_facts(*accounts: Account) -> dict[str, Any]:
     """The accounts as `facts`. Both sides of a split may come from one."""
     distinct = {id(account): account for account in accounts}
     return {"accounts": [account.model_dump(mode="json") for account in distinct.values()]}

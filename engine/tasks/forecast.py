@@ -15,7 +15,7 @@ from ..settings import DataSettings
 from .base import check_size
 from .classical_forecasts import autoregression, find_season
 from .examples import Examples, Sequences
-from .files import FileTask, account
+from .files import FileTask, account_facts
 from .later_times import later_times
 from .outlook import BAND, Outlook, Predict, half_widths, roll_forward
 from .series_files import read_timeline
@@ -69,7 +69,7 @@ class Forecast(FileTask):
             return Examples(Sequences.of(x), y.astype(np.float32))
 
         mirrored = len(learnt) < FEW_WINDOWS
-        facts = account(*line.accounts) | line.as_facts() | scales.as_facts()
+        facts = account_facts(*line.accounts) | line.as_facts() | scales.as_facts()
         facts |= {"validated": validated.tolist(), "scored": scored.tolist(), "mirrored": mirrored}
         baseline = float(np.abs(table[scored, 0] - table[scored - 1, 0]).mean())
         train, validation = examples(learnt, mirrored), examples(validated)

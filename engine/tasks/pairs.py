@@ -15,11 +15,10 @@ from ..data.tokens import tokenize
 from ..learning import Array
 from ..messages import N_
 from ..settings import DataSettings
-from . import vocabulary
-from .examples import Examples, Sequences
-from .files import TextTask, account, split_rows, within_length
+from .examples import Examples
+from .files import TextTask, account_facts, split_rows, within_length
 from .naive import Followed, bigram_loss
-from .vocabulary import END_MARK, GAP, UNKNOWN, choose_words, encode_rows, tokens_of
+from .vocabulary import END_MARK, GAP, UNKNOWN, choose_words, encode, encode_rows, joint, tokens_of
 
 MOST_WORDS = 5000
 SENTENCE = 40  # characters; texts that are longer on average are cut into words
@@ -48,7 +47,7 @@ class Pairs(TextTask):
             return Examples(encode_rows(side.texts, words), encode_rows(ended, labels))
 
         baseline = max(Counter(held_out.answers).values()) / len(held_out.answers)
-        facts = account(train.account, held_out.account) | {"tokens": kind}
+        facts = account_facts(train.account, held_out.account) | {"tokens": kind}
         sides = examples(train), examples(held_out)
         return cls(*sides, baseline, words, labels, facts, *map(examples, validation))
 
@@ -65,9 +64,8 @@ class Pairs(TextTask):
     def mismatched(self) -> Examples | None:
         if not self.from_file:
             return None
-        x = self.scored.x
-        rows = np.random.default_rng(0).permutation(len(x))
-        return Examples(Sequences(x.values, x.starts[rows], x.lengths[rows]), self.scored.y)
+        rows = np.random.default_rng(0).permutation(len(self.scored))
+        return Examples(self.scored.x.at(rows), self.scored.y)
 
     def score(self, outputs: Array, batch: Batch) -> tuple[Array, Array]:
         """Writing ⟨?⟩ for a token outside the vocabulary is not an exact match."""
@@ -75,12 +73,10 @@ class Pairs(TextTask):
         return right & (batch.y != UNKNOWN).all(axis=0), asked
 
     def read(self, text: str) -> Array:
-        return vocabulary.encode(tokenize(text.strip(), self.facts["tokens"]), self.numbers)
+        return encode(tokenize(text.strip(), self.facts["tokens"]), self.numbers)
 
     def spell(self, symbols: Array) -> str:
-        return vocabulary.joint(self.facts["tokens"]).join(
-            self.labels[symbol] for symbol in symbols
-        )
+        return joint(self.facts["tokens"]).join(self.labels[symbol] for symbol in symbols)
 
 
 def _followed(examples: Examples) -> Followed:

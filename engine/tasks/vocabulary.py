@@ -38,11 +38,8 @@ def encode(tokens: Iterable[str], numbers: dict[str, int]) -> Array:
 def encode_rows(rows: Sequence[str], words: Sequence[str]) -> Sequences:
     """Rows of tokens with GAP between them."""
     lengths = np.array([row.count(GAP) + 1 for row in rows])
-    return Sequences(
-        encode(chain.from_iterable(tokens_of(rows)), numbering(words)),
-        np.cumsum(lengths) - lengths,
-        lengths,
-    )
+    symbols = encode(chain.from_iterable(tokens_of(rows)), numbering(words))
+    return Sequences.end_to_end(symbols, lengths)
 
 
 def tokens_of(rows: Iterable[str]) -> Iterable[list[str]]:
