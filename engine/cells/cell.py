@@ -145,8 +145,8 @@ class Cell:
 
     def _with_sums(self, trace: Trace) -> Array:
         """The trace's values, and after them each timestep's sums. The start has no sums."""
-        a = self.sums_of(trace)
-        return np.concatenate([trace.values, np.insert(a, 0, 0, axis=0)], axis=1)
+        a = np.insert(self.sums_of(trace), 0, 0, axis=0)
+        return np.concatenate([trace.values, a], axis=1)
 
     def _through_sigmoids(self, trace: Trace, penalty: Mapping[str, Array], like: Array) -> Array:
         """A gradient for some gates, as one for their sums."""
