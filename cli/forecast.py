@@ -1,13 +1,12 @@
 """gatelab forecast: the values after the end of a saved run's series."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gatelab import engine
-from gatelab.cli.printing import show_outlook
+from gatelab.cli.printing import show_outlook, show_saved
 from gatelab.engine.files import check_writable, write_file
 from gatelab.engine.messages import _
 
@@ -25,4 +24,4 @@ def forecast(
     show_outlook(outlook)
     if out:
         write_file(out, outlook.as_csv())
-        print(_("Saved to {path}.", path=out), file=sys.stderr)
+        show_saved(out)

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 import typer
 
+from gatelab.cli.printing import printable
 from gatelab.engine.files import check_writable, write_file
 from gatelab.engine.messages import GatelabError, _, reader_language
+from gatelab.engine.spreadsheets import csv_file
 
 FAILED = 1  # the exit code
 
@@ -31,7 +33,6 @@ def check(
 ) -> None:
     from gatelab.engine.homework.marking import mark_files
     from gatelab.engine.homework.sandbox import Limits
-    from gatelab.engine.sweep import csv_lines
 
     paths = [path for given in files for path in _python_files(given)]
     if out:
@@ -41,13 +42,12 @@ def check(
         marks.append(mark)
         result = _("pass") if mark.passed else _("FAIL")
         line = "  ".join([result, mark.file, mark.exercise, mark.comment])
-        print("".join(each if each.isprintable() else " " for each in line).rstrip(), flush=True)
+        print(printable(line).rstrip(), flush=True)
     passed = sum(mark.passed for mark in marks)
     print(_("{passed} of {count} passed.", passed=passed, count=len(marks)))
     if out:
         rows = [(mark.file, mark.exercise, int(mark.passed), mark.comment) for mark in marks]
-        header = ("file", "exercise", "mark", "comment")
-        write_file(out, "\ufeff".encode() + csv_lines([header, *rows]))  # marked for Excel
+        write_file(out, csv_file(["file", "exercise", "mark", "comment"], rows))
     raise typer.Exit(FAILED if passed < len(marks) else 0)
 
 

@@ -1,11 +1,11 @@
 """The command that turns another tool's file into a run."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from gatelab.cli.printing import show_notes, show_saved
 from gatelab.engine.data.source import Source
 from gatelab.engine.files import check_writable
 from gatelab.engine.importing.pytorch import PICKLED, from_torch_file
@@ -27,4 +27,5 @@ def import_file(
     else:
         run = from_vectors(file, limit)
     run.save(out)
-    print(*run.task.notes(), _("Saved to {path}.", path=out), sep="\n", file=sys.stderr)
+    show_notes(run)
+    show_saved(out)

@@ -17,9 +17,11 @@ from gatelab.cli.importing import import_file
 from gatelab.cli.options import BAD_INPUT, DIVERGED, INTERRUPTED, parse_settings
 from gatelab.cli.printing import (
     describe,
+    show_notes,
     show_outlook,
     show_presets,
     show_reading,
+    show_saved,
     train_with_progress,
 )
 from gatelab.cli.questions import help_with_columns
@@ -83,8 +85,7 @@ def train(
     if out:
         check_writable(out, data, test)
     run = engine.start(preset, data, test, **settings)
-    for note in run.task.notes():
-        print(note, file=sys.stderr)
+    show_notes(run)
     train_with_progress(run)
     try:
         if out:
@@ -123,6 +124,7 @@ def inspect(
     forces = [parse_force(text, unit, layer) for text in force or []]
     loaded = engine.load(run)
     reading = loaded.inspect(given, forces, temperature)
+    # The unit and the layer must exist, even where nothing is forced.
     check_forces([Force(HIDDEN, 0, None, unit, layer)], loaded.learner.network, 1)
     if as_json:
         print_json(reading.as_json())
@@ -150,7 +152,7 @@ def save_trained(run: engine.Run, out: Path) -> None:
     if run.status == "stopped" and out.is_file():  # Ctrl+C is no wish to replace a whole run
         out = out.with_stem(f"{out.stem}-step{run.step}")
     run.save(out)
-    print(_("Saved to {path}.", path=out), file=sys.stderr)
+    show_saved(out)
 
 
 def main() -> None:

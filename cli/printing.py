@@ -3,6 +3,7 @@
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from gatelab.engine.messages import N_, _, format_number
@@ -53,6 +54,20 @@ def describe(run: Run) -> str:
         return figures
     classical = beside_classical(run.task, run.score, classical_scores(run.task))
     return "\n".join(filter(None, [figures, judge(run).sentence, classical]))
+
+
+def printable(line: str) -> str:
+    """Text from a user's file must not steer the terminal."""
+    return "".join(each if each.isprintable() else " " for each in line)
+
+
+def show_saved(path: Path) -> None:
+    print(_("Saved to {path}.", path=path), file=sys.stderr)
+
+
+def show_notes(run: Run) -> None:
+    for note in run.task.notes():
+        print(note, file=sys.stderr)
 
 
 def show_presets(presets: list[dict[str, Any]]) -> None:

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from gatelab.cli.printing import printable
 from gatelab.engine.data.account import Account
 from gatelab.engine.messages import _, listing
 from gatelab.engine.preview import columns_setting
@@ -19,4 +20,4 @@ def help_with_columns(account: Account) -> str:
         option = f"columns={columns_setting(guess + picks)}"
         option = option if re.fullmatch(r"[\w.,=-]+", option) else shlex.quote(option)
         lines += ["", _("For example: --set {option}", option=option)]
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    return "\n".join(map(printable, lines))

@@ -11,6 +11,7 @@ from gatelab.cli.options import INTERRUPTED, parse_assignments, parse_settings, 
 from gatelab.engine.data.source import Source
 from gatelab.engine.files import check_writable, write_file, writing
 from gatelab.engine.messages import GatelabError, _
+from gatelab.engine.spreadsheets import csv_file, csv_lines
 
 
 def sweep(
@@ -44,34 +45,65 @@ def sweep(
     trials = sweeps.plan(preset, parse_settings(changes or []), varied, seeds)
     source = Source.read(data) if data else None
     _check_output(out, data)
-    header = "\ufeff".encode() + sweeps.csv_lines([sweeps.columns(trials[0])])  # marked for Excel
-    rows: list[dict[str, Any]] = []
-    written = 0  # rows that the file holds
-    interrupted = begun = False  # an earlier table stays until a run of this sweep has worked
+    table, interrupted = Table(out, sweeps.columns(trials[0])), False
     try:
         with sweeps.cluster(scheduler) if scheduler else sweeps.local_cores(len(trials)) as workers:
             done = sweeps.sweep(trials, workers, source)
             for row in track(done, _("Runs"), len(trials), console=Console(stderr=True)):
-                rows.append(row)
-                begun = begun or row["status"] != "failed"
-                with suppress(
-                    GatelabError
-                ):  # Excel locks a file that it shows: try at the next row
-                    lines = sweeps.csv_lines(row.values() for row in rows[written:])
-                    if begun:
-                        _append(out, lines) if written else write_file(out, header + lines)
-                        written = len(rows)
+                table.add(row)
     except KeyboardInterrupt:
         interrupted = True
-    if begun or (rows and not out.exists()):
-        rows.sort(key=lambda row: row["run"])
-        out = _write_here_or_beside(out, header + sweeps.csv_lines(row.values() for row in rows))
-    if begun:
-        _conclude(rows, len(trials), list(varied), out)
+    table.finish()
+    if table.has_result:
+        _conclude(table.rows, len(trials), list(varied), table.path)
     if interrupted:
         raise typer.Exit(INTERRUPTED)
-    if not begun:
-        raise GatelabError(_("Every run failed. {reason}", reason=rows[0]["reason"]))
+    if not table.has_result:
+        raise GatelabError(_("Every run failed. {reason}", reason=table.rows[0]["reason"]))
+
+
+class Table:
+    """Each row is on the disk as soon as it is known, whatever then happens to this process.
+
+    An earlier table stays until a run of this sweep has worked.
+    """
+
+    def __init__(self, path: Path, header: list[str]) -> None:
+        self.path, self.header = path, header
+        self.rows: list[dict[str, Any]] = []
+        self._written = 0  # rows that the file holds
+
+    @property
+    def has_result(self) -> bool:
+        return any(row["status"] != "failed" for row in self.rows)
+
+    def add(self, row: dict[str, Any]) -> None:
+        self.rows.append(row)
+        if self.has_result:
+            with suppress(GatelabError):  # Excel locks a file that it shows: try at the next row
+                self._write_new_rows()
+
+    def finish(self) -> None:
+        """Write it again in the order of the runs: beside the file, if that is still locked."""
+        if not (self.has_result or (self.rows and not self.path.exists())):
+            return
+        self.rows.sort(key=lambda row: row["run"])
+        try:
+            self._write_all()
+        except GatelabError:
+            self.path = self.path.with_stem(f"{self.path.stem}-{datetime.now():%H%M%S}")
+            self._write_all()
+
+    def _write_new_rows(self) -> None:
+        if self._written:
+            with writing(self.path), self.path.open("ab") as file:
+                file.write(csv_lines(row.values() for row in self.rows[self._written :]))
+        else:
+            self._write_all()
+        self._written = len(self.rows)
+
+    def _write_all(self) -> None:
+        write_file(self.path, csv_file(self.header, (row.values() for row in self.rows)))
 
 
 def _parse_grid(pairs: list[str]) -> dict[str, list[str]]:
@@ -90,20 +122,6 @@ def _check_output(out: Path, data: Path | None) -> None:
         raise GatelabError(_("The table's name must end in .csv, as in --out sweep.csv."))
     for path in (out, out.with_suffix(".html")):
         check_writable(path, data)
-
-
-def _append(out: Path, line: bytes) -> None:
-    """Each row is on the disk as soon as it is known, whatever then happens to this process."""
-    with writing(out), out.open("ab") as file:
-        file.write(line)
-
-
-def _write_here_or_beside(out: Path, table: bytes) -> Path:
-    try:
-        write_file(out, table)
-    except GatelabError:
-        write_file(out := out.with_stem(f"{out.stem}-{datetime.now():%H%M%S}"), table)
-    return out
 
 
 def _conclude(rows: list[dict[str, Any]], planned: int, varied: list[str], out: Path) -> None:

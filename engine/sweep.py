@@ -1,13 +1,11 @@
 """A sweep: a grid of settings over several seeds, trained on any `concurrent.futures.Executor`."""
 
-import csv
-import io
 import math
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import product
@@ -96,12 +94,6 @@ def columns(trial: Trial) -> list[str]:
     return list(_row(trial, {}))
 
 
-def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(spreadsheet_cell, row) for row in rows)
-    return text.getvalue().encode("utf-8", "backslashreplace")
-
-
 @contextmanager
 def local_cores(most: int) -> Iterator[Executor]:
     """A worker on each core. Leaving stops them at once, also in the middle of a run."""
@@ -165,14 +157,6 @@ def _row(trial: Trial, results: Mapping[str, Any]) -> Row:
     settings = {name: value for name, value in trial.settings.items() if uses(name)}
     outcome = {name: results.get(name) for name in RESULTS}
     return {"run": trial.number, "preset": trial.preset, **settings, **outcome}
-
-
-def spreadsheet_cell(value: Any) -> Any:
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    # A spreadsheet would run such text as a formula.
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
 
 
 def _as_they_end(futures: Collection[Future[Row]]) -> Iterator[Future[Row]]:

@@ -1,14 +1,12 @@
 """What the teacher of a class shows the room: how to join, the question, and the votes."""
 
-import csv
-import io
 import time
 from urllib.parse import urljoin
 
 import streamlit as st
 
 from gatelab.engine.messages import _, reader_language
-from gatelab.engine.sweep import spreadsheet_cell
+from gatelab.engine.spreadsheets import csv_file
 from gatelab.ui.handing_out import page_address, qr_code
 from gatelab.ui.lessons import views
 from gatelab.ui.lessons.classes import Class, Round, Stage, count_votes
@@ -71,15 +69,14 @@ def day_of(led: Class) -> str:
 
 def tallies(led: Class) -> bytes:
     """A row for each answer to each question that was asked."""
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow(["round", "lesson", "number", "question", "answer", "votes", "right"])
+    rows = []
     for k, asked in enumerate(led.rounds(), 1):
         place, result = asked.place, asked.result if asked.stage == Stage.REVEALED else None
         about = k, said(place.title), place.number, said(place.step.question)
         for number, votes in enumerate(asked.tally or count_votes(asked), 1):
             right = int(number == result.right) if result else None
-            writer.writerow(map(spreadsheet_cell, (*about, place.answer(number), votes, right)))
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Korean
+            rows.append((*about, place.answer(number), votes, right))
+    return csv_file(["round", "lesson", "number", "question", "answer", "votes", "right"], rows)
 
 
 @st.fragment(run_every=COUNT_SECONDS)
