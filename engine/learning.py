@@ -12,6 +12,7 @@ from .messages import N_, GatelabError, _
 
 Array = np.ndarray
 NO_ROWS = Tally.of(np.zeros(0))
+NO_GATES = N_("This run has word vectors, but no gates.")
 
 
 class Evaluation(NamedTuple):
@@ -181,17 +182,17 @@ class Learner(ABC):
     # A model answers those of these questions that it can.
 
     def inspect(self, given: Any, force: Any, snapshot: Array | None, *sampling: Any) -> Any:
-        raise GatelabError(_("This run has word vectors, but no gates."))
+        raise GatelabError(_(NO_GATES))
 
     def gradients(self, given: Any, target: Any, force: Any) -> Any:
-        raise GatelabError(_("This run has word vectors, but no gates."))
+        raise GatelabError(_(NO_GATES))
 
     def export_facts(self) -> dict[str, Any]:
         """What its weights do not tell: what it reads, and what it answers."""
         return {}
 
     def state_dict(self) -> dict[str, Array]:
-        raise GatelabError(_("This run has word vectors, but no gates."))
+        raise GatelabError(_(NO_GATES))
 
     def forecast(self, horizon: int | None = None, snapshot: Array | None = None) -> Any:
         raise GatelabError(_("Only a run of the forecast preset can forecast."))

@@ -125,7 +125,13 @@ class Run(Displayed):
         self.progress = replace(progress)
         self.learner.state[...] = state
 
-    def test_latest(self) -> None:
+    def finish_import(self) -> None:
+        """For weights that were trained elsewhere: one snapshot of them, and no curves."""
+        self.progress.status = "finished"
+        self.history = [Record(0, math.nan, math.nan, math.nan)]
+        self.snapshots = [self.learner.snapshot()]
+
+    def compare_latest(self) -> None:
         """Compare with the baselines, where the latest record was saved without that."""
         with one_thread():
             self.history[-1] = self._tested(self.history[-1], self._evaluate())

@@ -118,5 +118,5 @@ def _rebuild(saved: Contents) -> Run:
     run.restore(progress, arrays["state"])
     run.history, run.snapshots = history, list(arrays["snapshots"])
     if not history[-1].comparisons:  # as in format 1
-        run.test_latest()
+        run.compare_latest()
     return run

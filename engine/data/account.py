@@ -22,7 +22,6 @@ NOTES = {
     "twice": N_("Times that occur more than once ({count:,}): {items}."),
     "sheet": N_("Only the sheet with the most rows was read: {items}."),
     "title": N_("Rows above the table were left out: {items}."),
-    "total": N_("The total in row {items} was left out."),
     "empty": N_("Rows with an empty cell were left out ({count:,}): {items}."),
     "lone": N_("Labels that only one row has ({count:,}): {items}."),
     "blank": N_(
@@ -33,10 +32,6 @@ NOTES = {
     "thousands": N_("The mark in numbers such as {items} was read as a thousands separator."),
     "reversed": N_("The newest row came first, so the series was turned round."),
     "sorted": N_("The rows were put in the order of the column {items}."),
-    "unordered": N_(
-        "The column {items} gives no order in time, so the rows keep the file's order."
-    ),
-    "repeated": N_("Rows that repeat the time of another ({count:,}): {items}."),
     "shared": N_("Rows left out of training because they are also held out ({count:,}): {items}."),
     "cut": N_(
         "Rows cut to the number of tokens that the length setting allows ({count:,}): {items}."
@@ -50,6 +45,12 @@ NOTES = {
     "game": N_("These pairs are generated: first names, with “ub” put before their vowels."),
     "opening": N_("The shipped text is long, so only its first {items} characters are used."),
     "generated": N_("These reviews are model-written and model-labelled: real ones are harder."),
+    # Only in runs that an earlier gatelab saved:
+    "total": N_("The total in row {items} was left out."),
+    "unordered": N_(
+        "The column {items} gives no order in time, so the rows keep the file's order."
+    ),
+    "repeated": N_("Rows that repeat the time of another ({count:,}): {items}."),
 }
 
 

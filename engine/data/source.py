@@ -35,9 +35,7 @@ class Source:
             if path.stat().st_size <= limit_mb * 1e6:
                 return cls(path.name, path.read_bytes())
         except OSError as error:
-            fault = N_("Cannot read {path}: {reason}. Check the path.")
-            shown = shorten(str(path), 200)
-            raise GatelabError(_(fault, path=shown, reason=error.strerror)) from None
+            raise unreadable(path, error) from None
         fault = N_("{name} is larger than the limit of {limit} MB. Use a part of it.")
         raise GatelabError(_(fault, name=path.name, limit=limit_mb))
 
@@ -45,6 +43,11 @@ class Source:
     def is_workbook(self) -> bool:
         """Once a file is unpacked, only a workbook is still a zip archive."""
         return self.content.startswith((ZIP, OLD_WORKBOOK))
+
+
+def unreadable(path: Path, error: OSError) -> GatelabError:
+    fault = N_("Cannot read {path}: {reason}. Check the path.")
+    return GatelabError(_(fault, path=shorten(str(path), 200), reason=error.strerror))
 
 
 def shipped(name: str) -> Source:

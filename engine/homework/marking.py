@@ -31,7 +31,8 @@ def mark_files(paths: Sequence[Path], limits: Limits, seed: int | None = None) -
     """A mark for each exercise that each file attempts, in order. This runs the files' code."""
     marker = Marker(limits, seed)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        try:  # each thread is given the reader's language
+        try:
+            # The copied context gives each thread the reader's language.
             for marks in [pool.submit(copy_context().run, marker.marks, path) for path in paths]:
                 yield from marks.result()
         finally:

@@ -1,6 +1,5 @@
 """From weights under gatelab's export names to a run. The other files here find those names."""
 
-import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +11,6 @@ from ..cells import CELLS
 from ..learning import Array
 from ..messages import GatelabError, _, listing
 from ..networks.pytorch import load_state_dict
-from ..outcomes import Record
 from ..presets import PRESETS
 from ..run import Run
 from ..tasks.imported import Imported
@@ -49,8 +47,7 @@ def imported_run(weights: Weights, facts: dict[str, Any]) -> Run:
         ) from error
     if not np.isfinite(run.learner.state).all():
         raise GatelabError(_("Some of the model's weights are not finite numbers."))
-    run.progress.status = "finished"
-    run.history, run.snapshots = [Record(0, math.nan, math.nan, math.nan)], [run.learner.snapshot()]
+    run.finish_import()
     return run
 
 
@@ -62,10 +59,8 @@ def _design(weights: Weights, facts: dict[str, Any]) -> tuple[dict[str, Any], Bl
         raise refusal(_("a cell of {count:g} sums for each unit", count=rows / hidden))
     is_both_ways = "rnn.weight_hh_l0_reverse" in weights
     if "head.weight" not in weights:
-        facts["is_headless"], weights["head.weight"] = (
-            True,
-            np.zeros((1, hidden * (1 + is_both_ways))),
-        )
+        facts["is_headless"] = True
+        weights["head.weight"] = np.zeros((1, hidden * (1 + is_both_ways)))
     table = weights.get("embedding.weight", weights.get("decoder_embedding.weight"))
     settings = {
         "cell": cells[rows // hidden],

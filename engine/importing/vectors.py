@@ -1,10 +1,8 @@
 """From a file of word vectors to a run."""
 
-from math import nan
 from pathlib import Path
 
 from ..data.source import Source
-from ..outcomes import Record
 from ..presets import PRESETS
 from ..run import Run
 from ..word2vec.pretrained import Pretrained
@@ -26,6 +24,5 @@ def from_vectors(source: Path | Source, limit: int = MAX_WORDS) -> Run:
     task = Pretrained(list(vectors.words), vectors.inputs.shape[1], *account)  # type: ignore[arg-type]
     run = Run(PRESETS["word2vec"], PRESETS["word2vec"].settings(), task, begin=False)
     run.learner.table[:] = vectors.inputs
-    run.progress.status = "finished"
-    run.history, run.snapshots = [Record(0, nan, nan, nan)], [run.learner.snapshot()]
+    run.finish_import()
     return run

@@ -190,9 +190,9 @@ def yes_and_no(counts: Array, settings: Any) -> tuple[Array, Array]:
     """
     yes = counts * keep_probabilities(counts, settings.subsample)
     yes /= yes.sum()
-    return yes, settings.negatives * UnigramSampler(counts, settings.power).probabilities * (
-        1 - yes
-    )
+    drawn = UnigramSampler(counts, settings.power).probabilities
+    no = settings.negatives * drawn * (1 - yes)  # the true word is no negative
+    return yes, no
 
 
 def _noting(texts: Iterator[str], tokens: str, report: Report) -> Iterator[str]:

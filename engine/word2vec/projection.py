@@ -38,7 +38,7 @@ def align(points: Array, previous: Array) -> Array:
     return points @ left @ right
 
 
-def tsne(vectors: Array, seed: int = 0) -> Array:
+def tsne(vectors: Array) -> Array:
     """A picture that keeps near words near, and says nothing about far ones."""
     from sklearn.manifold import TSNE  # slow to import
 
@@ -47,9 +47,8 @@ def tsne(vectors: Array, seed: int = 0) -> Array:
         return start
     perplexity = min(30, (len(vectors) - 1) / 3)
     start = 1e-4 * start / start[:, 0].std()
-    return TSNE(perplexity=perplexity, init=start, max_iter=500, random_state=seed).fit_transform(
-        vectors
-    )
+    method = TSNE(perplexity=perplexity, init=start, max_iter=500, random_state=0)
+    return method.fit_transform(vectors)
 
 
 def plane(first: Array, others: Array) -> Array:

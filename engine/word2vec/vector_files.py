@@ -19,7 +19,7 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from ..data.account import Account
-from ..data.source import PACKED, ZIP, Source
+from ..data.source import PACKED, ZIP, Source, unreadable
 from ..learning import Array
 from ..messages import N_, GatelabError, _, shorten
 from .vectors import Vectors
@@ -118,8 +118,7 @@ def _open(path: Path, opened: ExitStack) -> IO[bytes]:
     try:
         return opened.enter_context(path.open("rb"))
     except OSError as error:
-        fault = N_("Cannot read {path}: {reason}. Check the path.")
-        raise GatelabError(_(fault, path=shorten(str(path), 200), reason=error.strerror)) from None
+        raise unreadable(path, error) from None
 
 
 def _joined(words: IO[bytes], numbers: IO[bytes]) -> Iterator[bytes]:

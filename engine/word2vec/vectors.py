@@ -72,7 +72,7 @@ class Vectors(Displayed):
             )
         )
 
-    def near_spellings(self, word: str, count: int = 5) -> list[str]:
+    def near_spellings(self, word: str) -> list[str]:
         word = self._spelling(word)
         letters = set(word)
         # Comparing spellings is slow, so words with mostly other letters are set aside first.
@@ -81,7 +81,7 @@ class Vectors(Displayed):
             for other in self.words[:SPELLINGS_TRIED]
             if abs(len(other) - len(word)) <= 2 and len(letters.difference(other)) <= 1
         ]
-        return get_close_matches(word, likely, count, cutoff=0.5)
+        return get_close_matches(word, likely, n=5, cutoff=0.5)
 
     def similarity(self, first: str, second: str) -> float:
         return float(unit(self[first]) @ unit(self[second]))
