@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from .cells import SAMPLE_ROWS
+from .grid import SAMPLE_ROWS
 from .numbers import is_missing, is_number
 
 MAX_TITLE_ROWS = 100

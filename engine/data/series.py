@@ -9,7 +9,7 @@ import numpy as np
 from ..messages import N_, listing
 from . import headers
 from .account import Account
-from .cells import read_grid
+from .grid import read_grid
 from .numbers import is_number, parse_numbers
 from .source import Source, unpack
 from .table import Table, read_table

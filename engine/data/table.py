@@ -8,7 +8,7 @@ import numpy as np
 
 from ..messages import N_, listing, shorten
 from .account import PREVIEW_ROWS, Account
-from .cells import SAMPLE_ROWS, Grid
+from .grid import SAMPLE_ROWS, Grid
 from .headers import ID, find_header, heads_list, is_figure, means
 from .numbers import is_missing, is_number
 

@@ -12,11 +12,11 @@ import numpy as np
 from ..messages import N_, listing, shorten
 from . import headers
 from .account import Account
-from .cells import SAMPLE_ROWS, check_size, read_grid
+from .encoding import decode
+from .grid import SAMPLE_ROWS, check_size, read_grid
 from .numbers import DECIMAL_POINT, bare, is_missing, is_number
 from .source import Source, unpack
 from .table import Table, read_table
-from .text import decode
 
 MAX_CLASSES = 200
 TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import headers
 from .account import Account
-from .cells import Grid
+from .grid import Grid
 from .numbers import is_number
 from .table import Table
 from .times import runs_one_way

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..data.encoding import decode
 from ..data.source import Source
-from ..data.text import decode
 from ..messages import GatelabError, _, listing
 from .exercises import EXERCISES, Exercise
 from .sandbox import Limits, run_attempt

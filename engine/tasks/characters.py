@@ -10,8 +10,8 @@ import numpy as np
 
 from ..baselines import Baseline, Perplexity
 from ..data.account import Account
+from ..data.encoding import tidy
 from ..data.source import Source, shipped
-from ..data.text import tidy
 from ..data.texts import Texts, read_lines
 from ..learning import Array
 from ..messages import N_, GatelabError, _

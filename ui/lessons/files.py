@@ -12,8 +12,8 @@ from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from gatelab.engine.data.encoding import decode
 from gatelab.engine.data.source import Source
-from gatelab.engine.data.text import decode
 from gatelab.engine.messages import GatelabError, _, reader_language, shorten
 from gatelab.engine.presets import find_preset
 from gatelab.ui.lessons.facts import NUMBERS, WORDS

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gatelab.engine.data import cells, source
+from gatelab.engine.data import grid, source
 from gatelab.engine.data.series import read_series
 from gatelab.engine.data.source import Source
 from gatelab.engine.data.texts import read_labelled, read_lines, read_pairs
@@ -287,7 +287,7 @@ def test_the_header_of_a_list_is_no_name(name, names, columns):
 
 
 def test_too_many_rows_are_refused(monkeypatch):
-    monkeypatch.setattr(cells, "MAX_ROWS", 5)
+    monkeypatch.setattr(grid, "MAX_ROWS", 5)
     for table in (delimited(ROWS), xlsx(ROWS)):
         with pytest.raises(GatelabError, match="limit of 5 rows"):
             read_labelled(table)

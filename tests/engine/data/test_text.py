@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gatelab.engine.data import tokens
+from gatelab.engine.data.encoding import decode
 from gatelab.engine.data.source import Source
-from gatelab.engine.data.text import decode
 from gatelab.engine.data.tokens import tokenize
 from gatelab.engine.messages import GatelabError
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from ..messages import N_
 from .account import Account
+from .encoding import decode, tidy
 from .numbers import is_number
 from .source import DAMAGED, Source
-from .text import decode, tidy
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2_000_000, 2_000, 20_000_000
 SAMPLE_ROWS = 200
