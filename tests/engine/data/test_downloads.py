@@ -8,14 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gatelab.engine.data.series import read_series
-from gatelab.engine.data.source import Source
 from gatelab.engine.data.texts import read_labelled, read_text
 from gatelab.engine.messages import GatelabError
 from support.downloads import outcomes
 
-
-def file(text, name="a.csv"):
-    return Source(name, text.encode())
+from .tables import file
 
 
 def test_a_download_is_read_right_unless_it_is_unclear():
