@@ -1,6 +1,6 @@
 """What a lesson can measure on the learner's run, by name. docs/teaching.md lists them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,9 +9,8 @@ import numpy as np
 from gatelab.engine.cells import CELLS
 from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.learning import Array
-from gatelab.engine.messages import GatelabError, _, listing
+from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.recurrent.gradients import LayerGradients, backpropagate
-from gatelab.engine.word2vec.vectors import Match
 from gatelab.ui.lessons import word_facts
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import page_of
@@ -21,8 +20,6 @@ from gatelab.ui.panels.contestants import Contestant, contestants
 from gatelab.ui.panels.gradients import reaches
 from gatelab.ui.panels.inspection import Inspection, try_input, typed_input
 from gatelab.ui.panels.story import sentence_inspection
-from gatelab.ui.panels.word_explore import analogy_words
-from gatelab.ui.panels.word_state import picked_word, vectors_of
 
 Fact = Callable[[Scene], Any]
 SYMBOLS = sorted({value.symbol for cell in CELLS.values() for value in cell.about.shown})
@@ -123,24 +120,6 @@ def _of_contestant(name: str, number: int, scene: Scene) -> float:
     return OF_A_CONTESTANT[name](contestants(scene)[number - 1])
 
 
-# Word vectors
-
-
-def _neighbours(scene: Scene) -> list[Match]:
-    vectors = vectors_of(scene)
-    return vectors.most_similar(picked_word(scene), topn=len(vectors))
-
-
-def _analogy(scene: Scene) -> list[Match]:
-    vectors = vectors_of(scene)
-    a, b, c = analogy_words(scene)
-    return vectors.analogy(a, b, c, len(vectors))
-
-
-def _rank(matches: Sequence[Match], scene: Scene) -> int:
-    return [match.word for match in matches].index(scene.text("target")) + 1
-
-
 NUMBERS: dict[str, Fact] = {
     "score": lambda scene: scene.history[-1].score,
     "baseline": lambda scene: scene.task.baseline,
@@ -168,22 +147,11 @@ NUMBERS: dict[str, Fact] = {
         for name in OF_A_CONTESTANT
         for number in (1, 2, 3)
     },
-    "vocabulary": lambda scene: len(scene.task.counts),
-    "commonest_share": lambda scene: scene.task.counts[0] / scene.task.counts.sum(),
-    "commonest_drawn": lambda scene: scene.learner.sampler.probabilities[0],
-    "target_drawn": lambda scene: scene.learner.sampler.probabilities[
-        scene.task.words.index(scene.text("target"))
-    ],
-    "neighbour_rank": lambda scene: _rank(_neighbours(scene), scene),
-    "analogy_rank": lambda scene: _rank(_analogy(scene), scene),
     **word_facts.NUMBERS,
 }
 WORDS: dict[str, Fact] = {
     "answer": _answer,
     "forced_answer": lambda scene: _looking(scene).reading.output,
-    "commonest": lambda scene: scene.task.words[0],
-    "neighbours": lambda scene: listing(match.word for match in _neighbours(scene)[:3]),
-    "analogy": lambda scene: listing(match.word for match in _analogy(scene)[:3]),
     **word_facts.WORDS,
 }
 FACTS = NUMBERS | WORDS

@@ -9,8 +9,15 @@ from gatelab.ui.charts.word_maps import word_axes
 from gatelab.ui.live.controls import guarded, text_box
 from gatelab.ui.live.html import Html, bar, join, note, row, table, warning
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.word_explore import neighbours_card, picked_colours, shown
-from gatelab.ui.panels.word_state import examples, map_chart, partial_note, typed_words, vectors_of
+from gatelab.ui.panels.word_explore import neighbours_card, picked_colours, words_to_draw
+from gatelab.ui.panels.word_state import (
+    MAP_AND_SIDE,
+    examples,
+    map_chart,
+    partial_note,
+    typed_words,
+    vectors_of,
+)
 
 COMMON_WORDS, MOST_OWN_WORDS = 600, 60
 AXES = (
@@ -18,7 +25,6 @@ AXES = (
     ("he", "she", "poor", "rich"),
     ("그가", "그녀가", "가난한", "부유한"),
 )
-WIDTHS = (2.6, 1)
 
 
 def axes(scene: Scene) -> Html:
@@ -44,9 +50,9 @@ def _typed(scene: Scene, key: str) -> str:
 def _common_words(scene: Scene) -> Html:
     vectors = vectors_of(scene)
     colours = picked_colours(scene, vectors) if "word" in scene.view else {}
-    ids, _words, colours = shown(vectors, COMMON_WORDS, colours)
+    ids, _words, colours = words_to_draw(vectors, COMMON_WORDS, colours)
     chart = guarded(lambda _scene: _chart(scene, vectors, ids, colours), scene)
-    return row(chart, neighbours_card(scene, vectors), widths=WIDTHS)
+    return row(chart, neighbours_card(scene, vectors), widths=MAP_AND_SIDE)
 
 
 def _own_words(scene: Scene) -> Html:
@@ -68,7 +74,7 @@ def _own_words(scene: Scene) -> Html:
     )
     about = note(_("Each number is the cosine with the axis. 0 is equally near to both ends."))
     side = join(places, about, partial_note(scene, vectors))
-    return join(warning(left_out) if missing else None, row(chart, side, widths=WIDTHS))
+    return join(warning(left_out) if missing else None, row(chart, side, widths=MAP_AND_SIDE))
 
 
 def _chart(scene: Scene, vectors: Vectors, ids: list[int], colours: dict[int, str]) -> Html:

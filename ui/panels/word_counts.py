@@ -12,10 +12,11 @@ from gatelab.engine.word2vec.counting import co_occurrences, margins, pmi
 from gatelab.engine.word2vec.model import SNAPSHOT_WORDS
 from gatelab.ui.charts.style import GOLD, faded
 from gatelab.ui.charts.word_maps import INPUT
-from gatelab.ui.live.controls import Panel, button, play_button, tabs, text_box
+from gatelab.ui.live.controls import Panel, button, play_button, tabs
 from gatelab.ui.live.html import Html, bar, join, note, row, say, strip, table, tag, warning
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.word_state import on_the_map, picked_word
+from gatelab.ui.panels.word_state import on_the_map, picked_word, word_box
+from gatelab.ui.panels.word_window import counter, frames_after, in_window, outline
 
 LONGEST = 8  # words of the sentence: a wider table would not fit
 LISTED = 6
@@ -64,11 +65,11 @@ def counting_tab(scene: Scene) -> Html:
 
 
 def _sentence(scene: Scene) -> list[int]:
-    return scene.task.sentence(scene.number("sentence", 0, 10**6), SNAPSHOT_WORDS, LONGEST).tolist()
+    return scene.task.sentence(counter(scene, "sentence"), SNAPSHOT_WORDS, LONGEST).tolist()
 
 
 def _another(scene: Scene) -> Html:
-    sets = {"sentence": scene.number("sentence", 0, 10**6) + 1, "centre": None, "cell": None}
+    sets = {"sentence": counter(scene, "sentence") + 1, "centre": None, "cell": None}
     return button(_("Another sentence"), sets)
 
 
@@ -77,15 +78,15 @@ def _filling(scene: Scene) -> Html:
     ids, at = list(dict.fromkeys(sentence)), scene.number("centre", 0, len(sentence) - 1)
     counts = np.zeros((len(ids), len(ids)))
     for centre in range(at + 1):
-        near = [k for k in range(len(sentence)) if 0 < abs(k - centre) <= window]
+        near = in_window(centre, len(sentence), window)
         cells = [(ids.index(sentence[centre]), ids.index(sentence[k])) for k in near]
         for cell in cells:
             counts[cell] += 1
 
-    frames = [{"centre": k} for k in [*range(at + 1, len(sentence))] or range(len(sentence))]
+    frames = frames_after("centre", at, len(sentence))
     controls = play_button(_("Slide the window"), frames, 1), button(_("Next word"), frames[0])
     words = [shorten(scene.task.words[k], 20) for k in sentence]
-    styles = dict.fromkeys(near, f"background:{faded(GOLD, 0.35)}") | {at: _outline(INPUT)}
+    styles = dict.fromkeys(near, f"background:{faded(GOLD, 0.35)}") | {at: outline(INPUT)}
     shown = [button(word, {"centre": k}, style=styles.get(k)) for k, word in enumerate(words)]
     now = _(
         "The window is around “{word}”. Each of the {count} words in it adds 1 to that word's row.",
@@ -163,7 +164,7 @@ def _svd(scene: Scene, whole: WholeText, ids: list[int], word: int, near: int) -
 def _highest(scene: Scene, rows: Callable[[list[int]], Array], name: str, form: str) -> Html:
     """The highest cells in the row of any common word."""
     word, common = picked_word(scene), on_the_map(scene)
-    box = bar(text_box(_("The highest in the row of"), "word", scene.text("word", word)))
+    box = bar(word_box(scene, _("The highest in the row of")))
     if word not in common:
         too_rare = _("Type one of the {count:,} commonest words.", count=len(common))
         return join(box, warning(too_rare))
@@ -182,7 +183,7 @@ def _grid(
     def cell(r: int, c: int) -> Html:
         shade = faded(INPUT, round(0.4 * max(float(values[r, c] / highest), 0), 2))
         style = f"display:block;width:100%;padding:0.15rem 0.3rem;border:0;background:{shade};"
-        style += _outline(GOLD) if (r, c) in marked else ""
+        style += outline(GOLD) if (r, c) in marked else ""
         if picks:
             return button(form.format(values[r, c]), {"cell": r * len(ids) + c}, style=style)
         return tag("span", form.format(values[r, c]), style=f"box-sizing:border-box;{style}")
@@ -190,7 +191,3 @@ def _grid(
     places = range(len(ids))
     rows = [[tag("b", words[r]), *(cell(r, c) for c in places)] for r in places]
     return table([_("word ↓ neighbour →"), *words], rows)
-
-
-def _outline(colour: str) -> str:
-    return f"outline:3px solid {colour};font-weight:700"

@@ -1,4 +1,4 @@
-"""Questions for the vectors: neighbours, analogies and axes. All use the full vectors."""
+"""Questions for the vectors: neighbours and analogies. Both use the full vectors."""
 
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.word2vec.projection import plane
@@ -9,12 +9,14 @@ from gatelab.ui.live.controls import guarded, text_box
 from gatelab.ui.live.html import Html, bar, join, note, row, say, strip, warning
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.word_state import (
+    MAP_AND_SIDE,
     examples,
     map_chart,
     partial_note,
     picked_word,
     ranked,
     vectors_of,
+    word_box,
 )
 
 
@@ -26,8 +28,7 @@ def neighbours_card(scene: Scene, vectors: Vectors, by_outputs: bool = False) ->
             return ranked(_("Nearest output vectors"), vectors.likely_neighbours(word))
         return ranked(_("Nearest words"), vectors.most_similar(word))
 
-    box = text_box(_("Find or click a word"), "word", scene.text("word", word))
-    return join(bar(box), guarded(listed, scene), partial_note(scene, vectors))
+    return join(bar(word_box(scene)), guarded(listed, scene), partial_note(scene, vectors))
 
 
 def picked_colours(scene: Scene, vectors: Vectors) -> dict[int, str]:
@@ -67,12 +68,18 @@ def analogy(scene: Scene) -> Html:
         note(_("The three given words are left out of the answers.")),
         partial_note(scene, vectors),
     )
-    return join(boxes, row(map_chart(scene, "analogy", chart, _("Analogy")), side, widths=(2.6, 1)))
+    return join(
+        boxes, row(map_chart(scene, "analogy", chart, _("Analogy")), side, widths=MAP_AND_SIDE)
+    )
 
 
-def shown(
+def words_to_draw(
     vectors: Vectors, count: int, colours: dict[int, str]
 ) -> tuple[list[int], list[str], dict[int, str]]:
     """The commonest words and the coloured ones: their ids, their text, and colours by place."""
     ids = sorted({*range(min(count, len(vectors))), *colours})
     return ids, [vectors.words[k] for k in ids], {ids.index(k): c for k, c in colours.items()}
+
+
+def among_commonest(count: int, colours: dict[int, str]) -> dict[int, str]:
+    return {k: colour for k, colour in colours.items() if k < count}

@@ -1,6 +1,5 @@
 """The map of the words, and three other ways to flatten their vectors into a picture."""
 
-from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
@@ -16,8 +15,20 @@ from gatelab.ui.charts.word_maps import both_sides, path, space, word_map
 from gatelab.ui.live.controls import select, text_box
 from gatelab.ui.live.html import Html, bar, join, note, row, warning
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.word_explore import neighbours_card, picked_colours, shown
-from gatelab.ui.panels.word_state import examples, map_chart, on_the_map, typed_words, vectors_of
+from gatelab.ui.panels.word_explore import (
+    among_commonest,
+    neighbours_card,
+    picked_colours,
+    words_to_draw,
+)
+from gatelab.ui.panels.word_state import (
+    MAP_AND_SIDE,
+    examples,
+    map_chart,
+    on_the_map,
+    typed_words,
+    vectors_of,
+)
 
 MAX_TRAILS = 20
 TRAIL = 25  # snapshots, on a projected map: the first ones jump about
@@ -38,15 +49,15 @@ def map_tab(scene: Scene) -> Html:
     controls = [select(_("Picture"), "picture", kind, names)]
     if kind == "map":
         controls += [text_box(_("Trails for"), "follow", _typed(scene)), *_followed(scene)[1][:1]]
-        drawn = picture(scene)
+        drawn = _map_with_trails(scene)
     else:
         chart, about = _tsne(scene) if kind == "tsne" else _pca(scene, kind)
         drawn = join(chart and map_chart(scene, f"map-{kind}", chart, names[kind]), note(about))
     nearest = neighbours_card(scene, vectors_of(scene), by_outputs=kind == "sides")
-    return row(join(bar(controls), drawn), nearest, widths=(2.6, 1))
+    return row(join(bar(controls), drawn), nearest, widths=MAP_AND_SIDE)
 
 
-def picture(scene: Scene) -> Html:
+def _map_with_trails(scene: Scene) -> Html:
     """The map alone, with a trail behind each word that is followed."""
     run, learner, is_flat = scene.run, scene.learner, scene.learner.settings.dim == 2
     atlas = scene.remember(
@@ -60,7 +71,9 @@ def picture(scene: Scene) -> Html:
         for k, colour in followed.items()
     ]
     picked = picked_colours(scene, vectors_of(scene)) if "word" in scene.view else {}
-    chart = word_map(maps[-1], words, _first(len(words), picked) | followed, trails, ruled=is_flat)
+    chart = word_map(
+        maps[-1], words, among_commonest(len(words), picked) | followed, trails, ruled=is_flat
+    )
     if is_flat:
         about = _("Each word's two numbers. Similar words lie in the same direction from 0.")
     else:
@@ -94,7 +107,7 @@ def _followed(scene: Scene) -> tuple[dict[int, str], list[Html]]:
 
 def _pca(scene: Scene, kind: str) -> tuple[Figure | None, str]:
     vectors = vectors_of(scene)
-    ids, words, colours = shown(vectors, SNAPSHOT_WORDS, picked_colours(scene, vectors))
+    ids, words, colours = words_to_draw(vectors, SNAPSHOT_WORDS, picked_colours(scene, vectors))
     sides = [vectors.inputs, vectors.outputs] if kind == "sides" else [vectors.inputs]
     # The axes come from the commonest words alone, so that picking a word moves nothing.
     common = np.concatenate([_directions(side[:SNAPSHOT_WORDS]) for side in sides])
@@ -114,13 +127,9 @@ def _tsne(scene: Scene) -> tuple[Figure | None, str]:
     points = scene.later(("tsne", scene.place, scene.at_end), partial(tsne, common))
     if points is None:
         return None, _("Working out the t-SNE picture…")
-    colours = _first(len(points), picked_colours(scene, vectors))
+    colours = among_commonest(len(points), picked_colours(scene, vectors))
     about = _("{count} words. Only short distances mean anything.", count=len(points))
     return word_map(points, vectors.words[: len(points)], colours), about
-
-
-def _first(count: int, colours: Mapping[int, str]) -> dict[int, str]:
-    return {k: colour for k, colour in colours.items() if k < count}
 
 
 def _directions(vectors: Array) -> Array:

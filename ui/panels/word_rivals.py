@@ -7,11 +7,16 @@ from gatelab.engine.word2vec.projection import align, pca
 from gatelab.engine.word2vec.vectors import Vectors, unit
 from gatelab.ui.charts.word_labels import HEIGHT
 from gatelab.ui.charts.word_maps import word_map
-from gatelab.ui.live.controls import guarded, text_box
+from gatelab.ui.live.controls import guarded
 from gatelab.ui.live.html import Html, bar, card, join, note, row, say, strip
 from gatelab.ui.live.scene import Scene
-from gatelab.ui.panels.word_explore import analogy_boxes, analogy_words, picked_colours
-from gatelab.ui.panels.word_state import partial_note, picked_word, ranked, vectors_of
+from gatelab.ui.panels.word_explore import (
+    among_commonest,
+    analogy_boxes,
+    analogy_words,
+    picked_colours,
+)
+from gatelab.ui.panels.word_state import partial_note, picked_word, ranked, vectors_of, word_box
 
 MODELS = {"skipgram": N_("skip-gram"), "cbow": "CBOW", "counts": N_("counting")}
 LISTED = 5
@@ -19,12 +24,11 @@ LISTED = 5
 
 def side_by_side(scene: Scene) -> Html:
     both = [vectors_of(scene, run) for run in scene.runs]
-    box = text_box(_("Find or click a word"), "word", scene.text("word", picked_word(scene)))
     first = _flat(scene, scene.runs[0])
     maps = first, align(_flat(scene, scene.runs[1]), first)
     columns = [_column(scene, *each) for each in zip(scene.runs, both, maps)]
     return join(
-        bar(box),
+        bar(word_box(scene)),
         bar(analogy_boxes(scene)),
         guarded(lambda _scene: strip(say(_finding(scene, both))), scene),
         row(*columns),
@@ -73,7 +77,7 @@ def _column(scene: Scene, run: Run, vectors: Vectors, points: Array) -> Html:
         dim=run.learner.settings.dim,
         seconds=scene.history_of(run)[-1].seconds,
     )
-    colours = {k: colour for k, colour in picked_colours(scene, vectors).items() if k < len(points)}
+    colours = among_commonest(len(points), picked_colours(scene, vectors))
     chart = word_map(points, vectors.words[: len(points)], colours)
     drawn = scene.chart(f"side-{run.settings.model}", chart, HEIGHT, title, least_width=440)
     return card(title, row(guarded(nearest, scene), guarded(answers, scene)), drawn)

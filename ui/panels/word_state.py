@@ -9,9 +9,11 @@ from gatelab.engine.word2vec.toy import ANALOGY
 from gatelab.engine.word2vec.vectors import Match, Vectors
 from gatelab.ui.charts.style import Figure
 from gatelab.ui.charts.word_labels import HEIGHT, WIDTH
-from gatelab.ui.live.controls import button
+from gatelab.ui.live.controls import button, text_box
 from gatelab.ui.live.html import Html, note, table
 from gatelab.ui.live.scene import Scene
+
+MAP_AND_SIDE = (2.6, 1)  # the widths of a map and of what stands beside it
 
 
 def vectors_of(scene: Scene, run: Run | None = None) -> Vectors:
@@ -51,6 +53,11 @@ def examples(scene: Scene, *wanted: Sequence[str]) -> list[str]:
 def picked_word(scene: Scene) -> str:
     word = scene.text("word")
     return word if word.strip() or word in scene.task.words else examples(scene)[1]
+
+
+def word_box(scene: Scene, label: str | None = None) -> Html:
+    label = label or _("Find or click a word")
+    return text_box(label, "word", scene.text("word", picked_word(scene)))
 
 
 def typed_words(text: str) -> list[str]:

@@ -28,10 +28,10 @@ from gatelab.ui.live.html import (
 )
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.word_state import partial_note, vectors_of
+from gatelab.ui.panels.word_window import counter, frames_after, in_window, outline
 
 DRAWS = 1_000_000
 BARS = 24
-LARGE = 10**6  # a bound for counters in the view
 
 
 class Pair(NamedTuple):
@@ -44,7 +44,7 @@ class Pair(NamedTuple):
 
 def single_update(scene: Scene) -> Html:
     vectors, settings = vectors_of(scene), scene.settings
-    number, draw = scene.number("sentence", 0, LARGE), scene.number("draw", 0, LARGE)
+    number, draw = counter(scene, "sentence"), counter(scene, "draw")
     ids = scene.task.sentence(number, len(vectors))
     if len(ids) < 2:
         return warning(_("No sentence is made of the commonest words. Train to the end first."))
@@ -67,7 +67,7 @@ def single_update(scene: Scene) -> Html:
     asker, question = _question(settings.model, words[pairs[at].centre])
     names = [asker, *(vectors.words[k] for k in asked)]
 
-    frames = [{"pair": k} for k in [*range(at + 1, len(pairs))] or range(len(pairs))]
+    frames = frames_after("pair", at, len(pairs))
     controls = bar(
         play_button(_("Slide the window"), frames, 1.2),
         button(_("Next pair"), frames[0]),
@@ -94,7 +94,7 @@ def single_update(scene: Scene) -> Html:
 
 
 def sampler(scene: Scene) -> Html:
-    counts, draw = scene.task.counts, scene.number("draw", 0, LARGE)
+    counts, draw = scene.task.counts, counter(scene, "draw")
     low, high = scene.settings.bounds("power")
     power = scene.real("power", low, high, scene.settings.power)
     chooser = UnigramSampler(counts, power)
@@ -136,7 +136,7 @@ def _question(model: str, centre: str) -> tuple[str, str]:
 def _pairs(length: int, window: int, model: str) -> list[Pair]:
     pairs = []
     for centre in range(length):
-        near = [k for k in range(length) if 0 < abs(k - centre) <= window]
+        near = in_window(centre, length, window)
         if model == "skipgram":
             pairs += [Pair(centre, [centre], k) for k in near]
         else:
@@ -151,12 +151,8 @@ def _sentence(words: list[str], pairs: list[Pair], at: int, window: int) -> Html
     for k, word in enumerate(words):
         colour = PULL if k == pair.true else INPUT if k in pair.askers else None
         weight = 1 if k == pair.centre else float(nearness(np.array(k - pair.centre), window))
-        style = f"background:rgba(240,200,60,{0.3 * weight:.2f})"
-        style += (
-            f";outline:3px solid {colour};font-weight:700"
-            if colour
-            else f";border-color:{faded(GREY, 0.15)}"
-        )
+        edge = outline(colour) if colour else f"border-color:{faded(GREY, 0.15)}"
+        style = f"background:rgba(240,200,60,{0.3 * weight:.2f});{edge}"
         buttons.append(button(shorten(word, 20), {"pair": firsts[k]}, style=style))
     return bar(buttons)
 
