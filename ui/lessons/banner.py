@@ -27,7 +27,7 @@ from gatelab.ui.live.html import join, tag
 from gatelab.ui.navigation import page_of
 from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.server.viewers import Viewer
-from gatelab.ui.session import session
+from gatelab.ui.session import patience, session
 
 
 def with_lesson(board: Panel) -> Panel:
@@ -104,7 +104,8 @@ def _await_result(place: Place, viewer: Viewer, guess: str, keep: Callable[[Resu
         watcher(key="run-watcher", on_ended_change=lambda: None)
     else:
         try:
-            keep(measure(REGISTRY.scene(viewer), step))
+            with patience() as waiting:
+                keep(REGISTRY.read_scene(viewer, str(place), partial(measure, step=step), waiting))
             st.rerun()
         except GatelabError as error:  # a teacher's own lesson may ask what its run cannot tell
             write(tag("p", str(error)))

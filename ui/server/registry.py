@@ -140,9 +140,16 @@ class RunRegistry:
                 setattr(viewer, name, value)
             self.act(viewer, actions)
 
-    def scene(self, viewer: Viewer, in_report: bool = False) -> Scene:
+    def read_scene(
+        self, viewer: Viewer, key: Hashable, read: Callable[[Scene], Any], waiting: Waiting
+    ) -> Any:
+        """What `read` finds in the viewer's scene. Only a helper has the weights of a heavy run."""
         with self.lock:
-            return viewer.scene(in_report)
+            call, key = partial(read, viewer.scene()), (key, viewer.scene_key())
+        if not viewer.is_heavy:
+            return call()
+        errand = self.helpers.ask(viewer.browser.name, key, call, viewer.drawn_jobs)
+        return self.helpers.result(errand, waiting)
 
     @cachedmethod(lambda self: self._crowd)
     def frame_seconds(self) -> float:
