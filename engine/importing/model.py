@@ -54,7 +54,7 @@ def imported_run(weights: Weights, facts: dict[str, Any]) -> Run:
 def _design(weights: Weights, facts: dict[str, Any]) -> tuple[dict[str, Any], Blueprint]:
     """The settings and the blueprint that the shapes of the weights imply."""
     (rows, hidden), inputs = weights["rnn.weight_hh_l0"].shape, weights["rnn.weight_ih_l0"].shape[1]
-    cells = {len(cell.pytorch_order[0]): name for name, cell in CELLS.items()}
+    cells = {len(cell.pytorch_order[0]): name for name, cell in CELLS.items() if cell.pytorch_order}
     if rows / hidden not in cells:
         raise refusal(_("a cell of {count:g} sums for each unit", count=rows / hidden))
     is_both_ways = "rnn.weight_hh_l0_reverse" in weights

@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose
 
 from gatelab import engine
 from gatelab.engine import GatelabError
+from gatelab.engine.cells import CELLS
 from gatelab.engine.data.source import Source
 from gatelab.engine.exporting import exported
 from gatelab.engine.importing.pytorch import from_torch_file
@@ -172,3 +173,8 @@ def test_a_torch_file_that_unpacks_past_the_limit_is_refused_unopened(monkeypatc
         archive.writestr("model/data/0", bytes(2_000_000))
     with pytest.raises(GatelabError, match="over 1 MB"):
         from_torch_file(Source("model.pt", file.getvalue()))
+
+
+def test_a_shipped_cell_that_pytorch_lacks_does_not_stop_an_import(torch, monkeypatch):
+    monkeypatch.setitem(CELLS, "other", type("Other", (CELLS["gru"],), {"pytorch_order": ()}))
+    assert engine.from_torch(torch.nn.GRU(3, 4).state_dict()).settings.cell == "gru"
