@@ -16,6 +16,7 @@ NOTES = {
     "headless": N_("“{items}” was read as data. If it is a header, set columns to it."),
     "across": N_("The times run across the table, so it was read along its rows."),
     "guessed": N_("Several columns would do, and these were taken: {items}."),
+    "inputs": N_("These columns are read beside the series, and are not forecast: {items}."),
     "picked": N_("Only the rows with {items} were read."),
     "joined": N_("The time was put together from these columns: {items}."),
     "code": N_("The value {items} looks like a code for a missing value, so it was read as blank."),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections import Counter
 from contextlib import suppress
@@ -53,9 +54,8 @@ def read_grid(source: Source, account: Account) -> Grid:
     check_size(account, text.count("\n") - 1)
     if records := re.match(r'\s*(\[\s*)?\{\s*"', text):
         with account.refusing(BAD_JSON):
-            frame = pd.read_json(
-                io.StringIO(text), lines=not records[1], dtype=False, convert_dates=False
-            )
+            lines = filter(str.strip, text.split("\n"))
+            frame = pd.DataFrame(json.loads(text) if records[1] else map(json.loads, lines))
         check_size(account, *frame.shape)
         rows = np.vstack([frame.columns, frame.to_numpy(object, na_value="")])
         return Grid(_as_text(rows), has_header=True)

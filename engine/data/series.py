@@ -97,6 +97,7 @@ def _choose(table: Table, items: list[str]) -> tuple[list[int], list[int]]:
     if len(set(values)) < len(values) or not (chosen or is_sure):
         raise account.fault(WHICH_COLUMN, asks=True)
     account.note("guessed", account.columns[-1:] if guess[1:] and not chosen else [])
+    account.note("inputs", [table.names[column] for column in values[1:]])
     account.note("joined", account.time_parts if time[1:] else [])
     return time, values
 

@@ -40,6 +40,7 @@ def test_prices_that_look_like_dates_stay_prices():
 def test_further_columns_follow_the_order_of_time():
     found = read_series(file("date,a,b\n2021-01-02,5,7\n2021-01-01,9,\n"), "a,b")
     np.testing.assert_array_equal([found.values, found.inputs["b"]], [[9, 5], [np.nan, 7]])
+    assert any("are not forecast: b." in note for note in found.account.notes())
 
 
 @pytest.mark.parametrize(
