@@ -20,6 +20,7 @@ SUITES = (
     "series",
     "verdicts",
     "commands",
+    "large_inputs",
     "page",
     "start",
     "load",
