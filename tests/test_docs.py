@@ -74,5 +74,5 @@ def test_every_setting_is_documented():
 def test_ci_runs_the_readmes_test_command():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert "&&" not in readme, "Windows PowerShell 5.1 has no such operator"
-    command = "\n".join(*re.findall(r"^    (pip .*)\n    (pytest)$", readme, re.M))
+    command = "\n".join(*re.findall(r"^    (pip .*)\n    (pytest.*)$", readme, re.M))
     assert command in (ROOT / ".ci" / "run").read_text("utf-8")
