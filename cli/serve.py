@@ -33,7 +33,7 @@ def serve(
     browser: Annotated[bool, typer.Option(help=_("Open the app in a browser."))] = True,
     base_path: Annotated[str, typer.Option(help=_("Serve under this path, behind a proxy."))] = "",
     memory: Annotated[
-        int | None, typer.Option(min=1, help=_("The MB that all runs together may use."))
+        int | None, typer.Option(min=1, help=_("The MB for all runs, uploads and downloads."))
     ] = None,
     cells: Annotated[
         Path | None,

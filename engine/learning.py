@@ -59,6 +59,7 @@ class Task(Shared, ABC):
     rows_depend: ClassVar[bool] = False  # whether neighbouring held-out rows share their luck
     is_trainable: ClassVar[bool] = True  # not so where a model came without its data
     takes_files: ClassVar[bool] = False
+    reads_seed: ClassVar[bool] = True  # if not, runs of all seeds can share the one task
     corpora: ClassVar[tuple[str, ...]] = ()  # what the `corpus` setting may name
     data_settings: ClassVar[tuple[str, ...]] = ()  # beside the seed, all that `make` reads
     baseline: float

@@ -62,21 +62,22 @@ def setting_widget(
         "help": _(field.description or ""),
         "on_change": on_change,
     }
-    bounds = kind.bounds(name)
+    bounds, extra = kind.bounds(name), field.json_schema_extra
+    when_unset = _(str(extra["unset"])) if isinstance(extra, dict) else _("automatic")
     if name == "cell":
         keep_in_step(key, str(value))
         st.selectbox(label, dict.fromkeys([*choices, str(value)]), format_func=cell_name, **common)
     elif name == "corpus" or (choices and not bounds):
         options = [None] * optional + list(choices or preset.task.corpora)
         keep_in_step(key, value)
-        st.selectbox(label, options, format_func=option_name, placeholder=_("automatic"), **common)
+        st.selectbox(label, options, format_func=option_name, placeholder=when_unset, **common)
     elif kinds[0] is bool:
         keep_in_step(key, value)
         st.toggle(label, **common)
     elif bounds and isinstance(bounds[1], int):
         keep_in_step(key, value)
         unset: Any = None if optional else "min"
-        st.number_input(label, *bounds, unset, 1, placeholder=_("automatic"), **common)
+        st.number_input(label, *bounds, unset, 1, placeholder=when_unset, **common)
     else:  # rates span many powers of ten, so they are typed and not stepped
         keep_in_step(key, "" if value is None else as_text(value).removesuffix(".0"))
-        st.text_input(label, placeholder=_("automatic"), **common)
+        st.text_input(label, placeholder=when_unset, **common)

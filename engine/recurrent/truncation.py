@@ -20,6 +20,7 @@ class TruncationSettings(RecurrentSettings):
         None,
         N_("Truncate the gradient"),
         N_("How many timesteps the gradient goes back. The state is carried on. Unset, all."),
+        json_schema_extra={"unset": N_("never")},
     )
 
 

@@ -66,11 +66,15 @@ def test_on_a_projector_the_picture_fits_in_large_type(new_tab, path):
 @pytest.mark.parametrize("path", PATHS)
 def test_on_a_phone_the_picture_fits_the_width(new_tab, path):
     tab = new_tab(path, **PHONE)
-    picture = main_picture(tab)
-    # The map's labels need 500 pixels to keep apart, so it scrolls inside its frame.
-    box = (picture.locator("..") if path == "word2vec" else picture).bounding_box()
+    box = main_picture(tab).bounding_box()
     assert box["x"] + box["width"] <= 390
     assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_on_a_phone_an_analogy_names_its_answer_inside_the_screen(new_tab):
+    tab = new_tab("word2vec?view.tab=analogy", **PHONE).train()
+    box = main_picture(tab).get_by_text("queen", exact=True).bounding_box()
+    assert 0 <= box["x"] < box["x"] + box["width"] <= 390
 
 
 def test_on_a_phone_the_decoder_and_its_answer_are_in_view(new_tab):

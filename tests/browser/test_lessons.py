@@ -70,6 +70,21 @@ def test_a_revealed_result_stands_through_changes_and_a_restart(plain_tab):
         tab.page.goto("about:blank")
 
 
+def test_a_heavy_run_is_judged_on_its_trained_weights(plain_tab):
+    tab = plain_tab("lessons?lesson=12-counting.3")
+    tab.page.locator(".st-key-answer1 button").click()
+    strip = strip_of(tab.settle().train())
+    nearest = tab.page.locator("td button").first.inner_text()
+    expect(strip).to_contain_text(f"The nearest are: {nearest},")
+    assert nearest.endswith("day")
+
+
+def test_on_a_projector_the_first_lesson_shows_the_curves_that_it_speaks_of(plain_tab):
+    tab = plain_tab("lessons?lesson=1-falling-loss.1&projector=1")
+    predict(tab, COIN)
+    expect(tab.page.locator("[data-chart=loss]")).to_be_in_viewport(ratio=0.95)
+
+
 def test_other_settings_keep_the_strip_and_are_not_judged(plain_tab):
     tab = plain_tab("lessons?lesson=4-gates-and-belt.2")
     strip = predict(tab, "Near 1.")

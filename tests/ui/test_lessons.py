@@ -141,6 +141,10 @@ def test_a_wrong_guess_is_corrected_with_the_runs_own_number():
     assert f"{viewer_at('1-falling-loss.1').jobs[0].run.score:.1%}" in text
 
 
+def test_a_tiny_number_is_written_as_a_power_of_ten():
+    assert re.search(r"is \d×10⁻¹[⁰¹²] times", outcome_of("3-why-it-forgets.1", 1))
+
+
 def test_an_unusual_run_is_reported_and_the_explanation_withheld():
     text = outcome_of("1-falling-loss.2", 1, viewer_at("1-falling-loss.2", samples="20000"))
     assert "As you predicted: Almost 0 as well." in text

@@ -5,7 +5,15 @@ import numpy as np
 import pytest
 
 from gatelab import engine
-from gatelab.ui.charts.word_labels import HEIGHT, LETTER, LINE, _pixel_size, word_labels
+from gatelab.ui.charts.word_labels import (
+    HEIGHT,
+    LETTER,
+    LINE,
+    NARROW,
+    WIDE,
+    _pixel_size,
+    word_labels,
+)
 from gatelab.ui.recipes import read_run
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.storage import Stored
@@ -116,10 +124,11 @@ def test_rare_words_are_found_at_the_end_and_missed_openly_before(austen):
     austen.go_to(austen.last)
 
 
-def test_labels_never_overlap():
+@pytest.mark.parametrize(("width", "trace"), [(WIDE, 1), (NARROW, 4)])
+def test_labels_never_overlap(width, trace):
     cloud = np.random.default_rng(0).normal(size=(2000, 2))
     words = [f"word{k}" for k in range(2000)]
-    named, pixel = word_labels(cloud, words, {})[1], _pixel_size(cloud, HEIGHT)
+    named, pixel = word_labels(cloud, words, {})[trace], _pixel_size(cloud, width, HEIGHT)
     boxes = []
     for x, y, text, side in zip(*(named[key] for key in ("x", "y", "text", "textposition"))):
         left = x / pixel - len(text) * LETTER * side.endswith("left")

@@ -16,6 +16,5 @@ def board(scene: Scene) -> Html:
         "data": (_("Dataset"), dataset),
         "units": (_("Find the unit"), unit_ranking),
     }
-    return join(
-        heading(scene), tabs(scene, views), progress(scene, belt_remark(scene), folds=False)
-    )
+    parts = [tabs(scene, views), progress(scene, belt_remark(scene), folds=False)]
+    return join(heading(scene), parts[::-1] if scene.flag("curves") else parts)

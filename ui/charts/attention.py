@@ -46,7 +46,7 @@ def alignment_chart(
         data,
         (8, 8, 8, 4),
         xaxis=bare | _named(outputs) | titled(_("what it writes")) | {"side": "top"},
-        yaxis=bare | _named(inputs) | titled(_("the input")) | {"range": [bottom + 0.1, 0.4]},
+        yaxis=bare | _named(inputs) | titled(_("the input"), 12) | {"range": [bottom + 0.1, 0.4]},
         meta={"pick": {"x": "output"}},
     )
 

@@ -66,6 +66,7 @@ def row_labels(machine: Machine, loads: Loads, beside: Beside | None) -> list[tu
     """The heights of the labels on the left, the labels, and the symbols that a phone shows."""
     colour, state = loads.colours[0], state_of(machine.layer).symbol
     key = [f"{name} {tinted('■', ink)}" for name, ink in zip(loads.parts, loads.colours)]
+    key.append(f"{_('cancelled')} {tinted('⬚', loads.colours[1])}")
     if not keep_gate(machine.layer):  # each crate is of one piece
         key = []
     if beside and not beside.texts:

@@ -19,9 +19,8 @@ from gatelab.ui.charts.style import (
     faded,
     name_of,
     tinted,
+    with_powers_of_ten,
 )
-
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Flow(NamedTuple):
@@ -113,8 +112,7 @@ def significant(value: float) -> str:
         return signed(value)
     if 0.001 <= abs(value) < 0.01:
         return f"{value:+.3f}".replace("-", "−")
-    digit, power = f"{value:+.0e}".split("e")
-    return f"{digit.replace('-', '−')}·10{str(int(power)).translate(RAISED)}"
+    return with_powers_of_ten(f"{value:+.0e}").replace("-", "−")
 
 
 def _notes(gate: Value, share: float, message: str, *adding: str) -> Notes:

@@ -1,5 +1,6 @@
 """What all charts share. A figure is a plain dict: `plotly.io.show(figure)` draws it."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -40,6 +41,7 @@ ROLE_COLOURS: dict[Role, str] = {
     "inner": GREY,
 }
 SERIES = (BLUE, RED, GREEN, PURPLE, GOLD, PINK, GREY)
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 CLEAR = "rgba(0,0,0,0)"
 HIGHLIGHT = "rgba(240,200,60,0.2)"
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
@@ -131,6 +133,11 @@ def ticks(texts: Sequence[str], first: int = 1) -> dict[str, Any]:
 def plain(text: str) -> str:
     """Plotly reads tags, so the token <s> would vanish; so would a lone space or line break."""
     return {" ": "␣", "\n": "↵"}.get(text) or escape(text, quote=False)
+
+
+def with_powers_of_ten(number: str) -> str:
+    """3e-09 as a textbook prints it: 3×10⁻⁹."""
+    return re.sub(r"e([-+]\d+)", lambda power: "×10" + str(int(power[1])).translate(RAISED), number)
 
 
 def tinted(text: str, colour: str) -> str:

@@ -17,6 +17,7 @@ from gatelab.ui.charts.style import (
     faded,
     figure,
     labels,
+    plain,
     ticks,
     titled,
 )
@@ -61,11 +62,12 @@ def next_chart(chances: Array, names: Sequence[str]) -> Figure:
     shown = np.nan_to_num(chances[likeliest]).tolist()
     places = list(range(1, len(shown) + 1))
     bars = {"type": "bar", "x": places, "y": shown, "marker": {"color": GREEN}}
+    texts = [f"{p:.0%}" if p >= 0.01 else plain("<1%") for p in shown]
     return figure(
-        [bars, labels(places, shown, [f"{p:.0%}" for p in shown], None, "top center")],
+        [bars, labels(places, shown, texts, None, "top center")],
         (4, 4, 18, 24),
         axes=(_("token"), _("probability")),
-        xaxis=ticks([names[k] for k in likeliest]) | {"tickangle": 0, "fixedrange": True},
+        xaxis=ticks([names[k] for k in likeliest]) | {"automargin": True, "fixedrange": True},
         yaxis={"range": [0, max(*shown, 0.2)], "visible": False, "fixedrange": True},
         hovermode=False,
     )

@@ -16,7 +16,7 @@ from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, PURPLE, Figur
 # x is measured in pixels at the narrowest, and y in rows of boxes, upwards from the inputs at 0.
 MOST_STEPS = 20  # of a longer sequence, or of one that does not fit, the middle is left out
 LEAST_WRITTEN = 8  # symbols of the answer, before the input gets any room
-WIDE, NARROW = 900, 330  # the room on a projector and on a phone
+WIDE, NARROW = 900, 340  # the room on a projector and on a phone
 SIDE = 118  # the margin that holds the rows' names
 BRIDGE = 90  # between the two halves of a writer
 CELL_HEIGHT, FLAT_HEIGHT = 0.56, 0.3

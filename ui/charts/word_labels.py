@@ -1,6 +1,6 @@
 """Labels for a crowd of points: as many as fit, and none on top of another."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -10,30 +10,46 @@ from gatelab.engine.learning import Array
 from gatelab.engine.messages import shorten
 from gatelab.ui.charts.style import GREY, faded, labels, line, plain
 
-WIDTH, HEIGHT = 500, 390  # the least that a map has, in pixels
+WIDE, NARROW, HEIGHT = 500, 330, 390  # pixels: a map's least widths off and on a phone
 LETTER, LINE = 7, 15  # the cells that labels take up, in pixels
 NEAR, FAR = (0,), (0, 1, -1, 2, -2, 3, -3, 4, -4)  # how many lines a label may move
 FEW, MOST_TRIED = 70, 160  # words
 
 
-def _pixel_size(points: Array, height: int) -> float:
+def _pixel_size(points: Array, width: int, height: int) -> float:
     """In the points' units, on a map that shows them all with room for labels."""
     across, up = np.ptp(points, axis=0)
-    return float(max(across / (WIDTH - 120), up / (height - 60))) or 1.0
+    return float(max(across / (width - 120), up / (height - 60))) or 1.0
 
 
 def word_labels(
     points: Array,
     words: Sequence[str],
     colours: Mapping[int, str],
-    order: Iterable[int] = (),
+    order: Sequence[int] = (),
     height: int = HEIGHT,
 ) -> list[dict[str, Any]]:
     """Traces that name the words in `colours`, then others in `order` (by default a sample).
 
-    Points beyond the last word are not named, but the map has room for them.
+    Points beyond the last word are not named, but the map has room for them. The words are placed
+    for two widths, and ui/static/charts.js shows the traces whose `widths` hold the chart's.
     """
-    pixel, is_small = _pixel_size(points, height), len(words) <= FEW
+    wide, narrow = (_placed(points, words, colours, order, room, height) for room in (WIDE, NARROW))
+    return [
+        *(trace | {"meta": {"widths": [WIDE, None]}} for trace in wide),
+        *(trace | {"meta": {"widths": [0, WIDE]}, "visible": False} for trace in narrow),
+    ]
+
+
+def _placed(
+    points: Array,
+    words: Sequence[str],
+    colours: Mapping[int, str],
+    order: Sequence[int],
+    width: int,
+    height: int,
+) -> list[dict[str, Any]]:
+    pixel, is_small = _pixel_size(points, width, height), len(words) <= FEW
     cells = (points / (pixel * np.array([LETTER, LINE]))).round().astype(int).tolist()
     taken = {tuple(cells[k]) for k in (range(len(words)) if is_small else colours)}
     placed: list[tuple[int, int, int, int]] = []

@@ -1,6 +1,6 @@
 """Maps of words. A click on a word puts it in the view as `word`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ def word_map(
     words: Sequence[str],
     colours: Mapping[int, str],
     beneath: Sequence[Trace] = (),
-    order: Iterable[int] = (),
+    order: Sequence[int] = (),
     ruled: bool = False,
     **layout: Any,
 ) -> Figure:

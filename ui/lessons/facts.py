@@ -11,6 +11,7 @@ from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import GatelabError, _
 from gatelab.engine.recurrent.gradients import LayerGradients, backpropagate
+from gatelab.ui.charts.style import with_powers_of_ten
 from gatelab.ui.lessons import word_facts
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import page_of
@@ -157,6 +158,11 @@ WORDS: dict[str, Fact] = {
 FACTS = NUMBERS | WORDS
 
 
+class Number(float):
+    def __format__(self, form: str) -> str:
+        return with_powers_of_ten(super().__format__(form))
+
+
 class Facts(dict[str, Any]):
     """Each is measured when it is first asked for."""
 
@@ -164,7 +170,7 @@ class Facts(dict[str, Any]):
         self.scene = scene
 
     def __missing__(self, name: str) -> Any:
-        scene, kind = self.scene, str if name in WORDS else float
+        scene, kind = self.scene, str if name in WORDS else Number
         where = scene.place, scene.at_end, *scene.view.items(), *(r.settings for r in scene.runs)
         try:
             return scene.remember((name, where), lambda: kind(FACTS[name](scene)))

@@ -12,7 +12,7 @@ from gatelab.engine.recurrent.learner import RecurrentLearner
 from gatelab.engine.recurrent.reach import Descent, amplify, descend, gradient_by_distance
 from gatelab.engine.run import Run
 from gatelab.ui.charts.race import Series, gradient_chart, training_chart
-from gatelab.ui.charts.style import BLUE, GOLD, GREY, PINK, PURPLE, RED, Figure
+from gatelab.ui.charts.style import BLUE, GOLD, GREY, PINK, PURPLE, RED, Figure, with_powers_of_ten
 from gatelab.ui.live.controls import slider
 from gatelab.ui.live.html import Html, bar, card, coloured, join, note, row, say
 from gatelab.ui.live.scene import Scene
@@ -209,5 +209,4 @@ def _size(value: float) -> str:
     """0.25, 1,200 or 3×10⁻⁹."""
     if 0.001 <= value < 1e5:
         return f"{value:.2g}" if value < 10 else f"{value:,.0f}"
-    digit, power = f"{value:.0e}".split("e")
-    return f"{digit}×10" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return with_powers_of_ten(f"{value:.0e}")

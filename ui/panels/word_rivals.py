@@ -79,7 +79,7 @@ def _column(scene: Scene, run: Run, vectors: Vectors, points: Array) -> Html:
     )
     colours = among_commonest(len(points), picked_colours(scene, vectors))
     chart = word_map(points, vectors.words[: len(points)], colours)
-    drawn = scene.chart(f"side-{run.settings.model}", chart, HEIGHT, title, least_width=440)
+    drawn = scene.chart(f"side-{run.settings.model}", chart, HEIGHT, title)
     return card(title, row(guarded(nearest, scene), guarded(answers, scene)), drawn)
 
 

@@ -8,7 +8,7 @@ from gatelab.engine.word2vec.model import SNAPSHOT_WORDS
 from gatelab.engine.word2vec.toy import ANALOGY
 from gatelab.engine.word2vec.vectors import Match, Vectors
 from gatelab.ui.charts.style import Figure
-from gatelab.ui.charts.word_labels import HEIGHT, WIDTH
+from gatelab.ui.charts.word_labels import HEIGHT
 from gatelab.ui.live.controls import button, text_box
 from gatelab.ui.live.html import Html, note, table
 from gatelab.ui.live.scene import Scene
@@ -74,4 +74,4 @@ def ranked(heading: str, matches: Sequence[Match]) -> Html:
 
 
 def map_chart(scene: Scene, name: str, figure: Figure, title: str) -> Html:
-    return scene.chart(name, figure, HEIGHT + 8, title, least_width=WIDTH)
+    return scene.chart(name, figure, HEIGHT + 8, title)

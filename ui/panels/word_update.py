@@ -121,9 +121,7 @@ def sampler(scene: Scene) -> Html:
         button(_("Draw again"), {"draw": draw + 1}),
         note(_("The run trains with the power {power:g}.", power=scene.settings.power)),
     )
-    return join(
-        controls, scene.chart("sampler", chart, 390, _("The sampler"), 560), strip(say(summary))
-    )
+    return join(controls, scene.chart("sampler", chart, 390, _("The sampler")), strip(say(summary)))
 
 
 def _question(model: str, centre: str) -> tuple[str, str]:

@@ -86,7 +86,7 @@ def data_values(task: Task | type[Task], settings: Any) -> tuple[Any, ...]:
 
 
 def _data_key(preset: Preset, settings: Any) -> tuple[Any, ...]:
-    seed = settings.seed if getattr(preset.task, "reads_seed", True) else None
+    seed = settings.seed if preset.task.reads_seed else None
     return preset.task, seed, data_values(preset.task, settings)
 
 

@@ -63,12 +63,19 @@ function drawable(data) {
   return data.map((trace) => (needsWebGL(trace) && !drawable.hasWebGL ? { ...trace, type: "scatter" } : trace));
 }
 
+// A trace may be meant for charts of certain widths only.
+function forWidth({ data, layout }, width) {
+  const suits = ([least, most]) => least <= width && width < (most ?? Infinity);
+  const shown = (trace) => (!trace.meta?.widths ? trace : suits(trace.meta.widths) ? { ...trace, visible: true } : []);
+  return { data: data.flatMap(shown), layout };
+}
+
 function drawChart(plot, figure, labels) {
   Object.assign(plot, { figure, labels, look: lookOf(plot) });
   const { clientWidth: width, clientHeight: height } = plot.parentElement;
   if (!width) return; // it is for screens of another size
   plot.theme = themeOf(plot, plot.enlarged);
-  const whole = plot.isFullScreen ? withTitles(figure) : figure;
+  const whole = forWidth(plot.isFullScreen ? withTitles(figure) : figure, width / plot.theme.scale);
   plot.fitted = hooksOf(figure).fit?.(whole, plot, plot.theme.scale) ?? whole;
   const { data, layout } = themed(plot.fitted, plot.theme);
   Object.assign(layout, { width, height });

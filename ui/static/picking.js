@@ -28,7 +28,7 @@ function picked(plot, event) {
   if (pick.x) sets[pick.x] = Math.round(xaxis.p2d(x));
   if (pick.y) sets[pick.y] = pick.rows?.[Math.round(yaxis.p2d(y))] ?? Math.round(yaxis.p2d(y));
   let nearest = 24; // pixels
-  for (const trace of click ? plot.figure.data : []) {
+  for (const trace of click ? plot.fitted.data : []) {
     trace.customdata?.forEach((value, k) => {
       const distance = Math.hypot(xaxis.d2p(trace.x[k]) - x, yaxis.d2p(trace.y[k]) - y);
       if (distance < nearest) [nearest, sets[click]] = [distance, value];
