@@ -107,6 +107,19 @@ def test_a_run_outlives_its_worker_and_comes_out_the_same(registry, hidden):
     assert run.history == engine.train("sum-threshold", **settings).history
 
 
+def test_a_second_worker_starts_only_when_two_runs_train_at_once():
+    registry = RunRegistry()
+    registry.start(2)
+    try:
+        wait(registry, train(registry, join(registry, "a", "durian")))
+        assert len(registry.pool.workers) == 1
+        for viewer in [train(registry, join(registry, name, seed=ord(name))) for name in "bc"]:
+            wait(registry, viewer)
+        assert len(registry.pool.workers) == 2
+    finally:
+        registry.stop()
+
+
 def test_runs_that_a_worker_has_no_room_to_keep_come_out_the_same(registry):
     jobs = [join(RunRegistry(), "a", "durian", steps=40, seed=k).jobs[0] for k in (0, 1)]
     while not all(job.over for job in jobs):

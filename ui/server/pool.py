@@ -30,12 +30,14 @@ class Pool:
         self.compiling: set[int] = set()  # the workers that are at code which is new to them
         self._compiled: dict[int, set[Hashable]] = {}
         self._threads: list[threading.Thread] = []
+        self._taking_turns: set[int] = set()
         self._clock = 0.0
         self._open = False
 
     def start(self, count: int, memory_bytes: float) -> None:
+        """One worker now. The rest, up to `count`, start when they are first needed."""
         self._open, self.room = True, memory_bytes / count
-        self.workers = [Process(NICENESS) for _ in range(count)]
+        self.workers = [Process(NICENESS)]
         self._threads = [
             threading.Thread(target=self._drive, args=(k,), daemon=True) for k in range(count)
         ]
@@ -52,18 +54,33 @@ class Pool:
             thread.join()
 
     def _drive(self, k: int) -> None:
+        if k and not self._start_when_needed(k):
+            return
         self._warm_up(k)
         while self._open:
             with self._lock:
                 found = self._lock.wait_for(lambda: self._next(k) or not self._open, IDLE_SECONDS)
                 if isinstance(found, tuple):
                     found[1].busy = True
+                    self._taking_turns.add(k)
+                    if len(self.line) > 1 and len(self.workers) < len(self._threads):
+                        self._lock.notify_all()
             if isinstance(found, tuple):
                 self._take_turn(k, *found)
             elif self._open:
                 with suppress(DiedError):
                     self.workers[k].call(worker.forget)
         self.workers[k].stop()
+
+    def _start_when_needed(self, k: int) -> bool:
+        """That is when a run waits while all the workers before this one are at other runs."""
+        with self._lock:
+            self._lock.wait_for(
+                lambda: not self._open or (len(self._taking_turns) == k and self._next(k))
+            )
+            if self._open:
+                self.workers.append(Process(NICENESS))
+            return self._open
 
     def _next(self, k: int) -> tuple[Viewer, Job] | None:
         """For the browser that has had least, the run that is furthest behind."""
@@ -96,6 +113,7 @@ class Pool:
             self._clock = max(viewer.browser.served, self._clock)
             viewer.browser.served = self._clock + spent
             job.busy = False
+            self._taking_turns.remove(k)
             self._lock.notify_all()
 
     def _warm_up(self, k: int) -> None:
