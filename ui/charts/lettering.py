@@ -70,7 +70,7 @@ def row_labels(machine: Machine, loads: Loads, beside: Beside | None) -> list[tu
     if not keep_gate(machine.layer):  # each crate is of one piece
         key = []
     if beside and not beside.texts:
-        key.append(f"{beside.name} ◆")
+        key[2:] = [f"{beside.name} ◆"]  # there is room for three lines
     rows = [
         (66, "<br>".join(key), ""),
         (6, tinted(loads.title, colour), tinted("d" * loads.is_gradient + state, colour)),

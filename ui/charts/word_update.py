@@ -69,7 +69,7 @@ def sampler_chart(
     return figure(
         bars,
         (64, 8, 26, 30),
-        xaxis=ticks(words) | {"automargin": "bottom", "tickangle": -40},
+        xaxis=ticks(words) | {"automargin": "bottom", "autotickangles": [-40, -90]},
         yaxis=yaxis | titled(_("share")),
         axes=(_("word"), _("share")),
         legend=LEGEND,

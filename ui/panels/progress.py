@@ -16,11 +16,11 @@ HEIGHT = 119
 RECORDS_AT_A_TIME = 4
 
 
-def progress(scene: Scene, *remarks: Any, folds: bool = True) -> Html:
+def progress(scene: Scene, *remarks: Any, folds: bool = True, height: int = HEIGHT) -> Html:
     """Loss, score and verdict. `remarks` follow the verdict."""
 
     def curves() -> Html:
-        cards = loss_card(scene), score_card(scene), verdict_card(scene, *remarks)
+        cards = loss_card(scene, height), score_card(scene, height), verdict_card(scene, *remarks)
         return row(*cards, widths=(1, 1, 1.1))
 
     if not folds:
