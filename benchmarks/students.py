@@ -1,6 +1,7 @@
 """A scripted student: opens a page as a browser does, and then asks for frames and clicks."""
 
 import asyncio
+import gzip
 import json
 import math
 import random
@@ -66,7 +67,8 @@ class Student:
         body = orjson.dumps({"token": self.token, "actions": actions, "have": self.have})
         head = (
             f"POST {self.address.path}/_gatelab/frame HTTP/1.1\r\nHost: {self.address.netloc}\r\n"
-            f"Cookie: {self.cookie}\r\nContent-Length: {len(body)}\r\n\r\n"
+            f"Cookie: {self.cookie}\r\nAccept-Encoding: gzip\r\n"
+            f"Content-Length: {len(body)}\r\n\r\n"
         )
         if time.perf_counter() > self.answered + IDLE_SECONDS:
             self.writer.close()
@@ -77,7 +79,8 @@ class Student:
         headers = (await self.reader.readuntil(b"\r\n\r\n")).lower()
         assert headers.startswith(b"http/1.1 200"), headers
         size = int(headers.partition(b"content-length:")[2].split()[0])
-        frame = orjson.loads(await self.reader.readexactly(size))
+        reply = await self.reader.readexactly(size)
+        frame = orjson.loads(gzip.decompress(reply) if b"encoding: gzip" in headers else reply)
         self.answered = time.perf_counter()
         self.have |= {name: part[0] for name, part in frame["parts"].items()}
         return frame

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -95,7 +95,7 @@ class Sidebar:
 
     def value(self, key: str, usual: Any = None) -> Any:
         changes, name = self.state.choice.changes, key.rpartition(".")[2]
-        usual = getattr(self.preset.settings(), name) if usual is None else usual
+        usual = getattr(_usual_settings(self.preset.name), name) if usual is None else usual
         return changes.get(key, changes.get(name, usual))
 
     def files(self, test: bool = False, paste: bool = False) -> None:
@@ -178,3 +178,8 @@ class Sidebar:
 
     def _read_widgets(self, *keys: str) -> None:
         self.state.change({key: st.session_state[self._key(key)] for key in keys})
+
+
+@cache
+def _usual_settings(preset: str) -> Any:
+    return PRESETS[preset].settings()

@@ -9,6 +9,7 @@ from gatelab.engine.messages import GatelabError, _
 from gatelab.ui.lessons import views
 from gatelab.ui.lessons.classes import Round, Stage
 from gatelab.ui.lessons.files import Place, find_place, said
+from gatelab.ui.lessons.notebook import Entry
 from gatelab.ui.lessons.projector import ask_the_class
 from gatelab.ui.lessons.results import Result, is_asked_about, measure
 from gatelab.ui.lessons.steps import (
@@ -58,7 +59,7 @@ def _lesson(place: Place, viewer: Viewer) -> bool:
         with _strip():
             _for_the_class(led.round, viewer)
             _leave_button()
-    elif entry := notebook().entry(place):
+    elif entry := notebook().entry(place) or _ask(place):
         with _strip():
             if entry.result:
                 write(views.outcome(place, entry.guess, entry.result))
@@ -67,12 +68,20 @@ def _lesson(place: Place, viewer: Viewer) -> bool:
                 guess = views.prediction(place, entry.guess)
                 _await_result(place, viewer, guess, partial(notebook().record, place))
             _leave_button()
-    elif ask_alone(place):
-        st.rerun()
     else:
         _leave_button()
         return False
     return True
+
+
+def _ask(place: Place) -> Entry | None:
+    """An answer takes the question away at once. A rerun would cost a full hall dearly."""
+    question = st.empty()
+    with question.container():
+        if not ask_alone(place):
+            return None
+    question.empty()
+    return notebook().entry(place)
 
 
 def _for_the_class(asked: Round, viewer: Viewer) -> None:

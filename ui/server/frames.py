@@ -21,6 +21,7 @@ from gatelab.ui.live.controls import Panel, button
 from gatelab.ui.live.drawing import Encoded, draw
 from gatelab.ui.live.html import warning
 from gatelab.ui.live.scene import Scene
+from gatelab.ui.server.compression import compressed
 from gatelab.ui.server.downloads import progress_of
 from gatelab.ui.server.errands import Errand
 from gatelab.ui.server.notices import in_line, training_notice
@@ -70,7 +71,7 @@ async def frame(request: Request) -> Response:
     except (ValidationError, ClientDisconnect):
         return Response(status_code=400)
     if viewer := REGISTRY.viewers.get(call.token):
-        return Response(await _answer(viewer, call), media_type="application/json")
+        return compressed(request, await _answer(viewer, call), "application/json")
     return Response(status_code=410)
 
 

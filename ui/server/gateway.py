@@ -6,21 +6,22 @@ import logging
 import os
 import secrets
 import socket
-import sys
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gatelab.engine.threads import one_thread
 from gatelab.ui.live.assets import PLOTLY_JS
 from gatelab.ui.server import downloads
+from gatelab.ui.server.compression import compressed
 from gatelab.ui.server.receiving import UPLOAD_PATH, receive_upload
 from gatelab.ui.server.registry import REGISTRY
 from gatelab.ui.storage import folder
@@ -28,7 +29,6 @@ from gatelab.ui.storage import folder
 COOKIE = "gatelab"
 COOKIE_TERMS = f"Path=/; HttpOnly; SameSite=Lax; Max-Age={30 * 24 * 3600}"
 MAX_WORKERS = 4
-SWITCH_SECONDS = 0.001  # a reply waits this long for a busy thread, several times over
 SPARED_BROWSERS = 3  # so that someone who works alone can shut the lid and lose nothing
 
 Route = Callable[[Request], Awaitable[Response]]
@@ -58,21 +58,25 @@ class Gateway:
             await self.app(scope, receive, _with_cookie(HTTPConnection(scope), send))
 
 
+_plotly_bytes = cache(PLOTLY_JS.read_bytes)
+
+
 async def plotly_js(request: Request) -> Response:
-    return FileResponse(PLOTLY_JS, 200, {"Cache-Control": "max-age=86400"}, "text/javascript")
+    response = compressed(request, _plotly_bytes(), "text/javascript")
+    response.headers["Cache-Control"] = "max-age=86400"
+    return response
 
 
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    sys.setswitchinterval(SWITCH_SECONDS)
     tempfile.tempdir = folder().name  # for uploads on their way in
     REGISTRY.start(min(os.cpu_count() or 1, MAX_WORKERS))
-    tidying = asyncio.create_task(_tidy())
+    chores = asyncio.gather(_tidy(), REGISTRY.crowd.follow_the_load())
     try:
         with one_thread():  # idle BLAS threads spin, on cores that the workers need
             yield
     finally:
-        tidying.cancel()
+        chores.cancel()
         REGISTRY.stop()
         folder().cleanup()
 

@@ -16,6 +16,7 @@ from gatelab.engine.messages import GatelabError, _
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.navigation import PAGES
 from gatelab.ui.server import memory
+from gatelab.ui.server.crowd import Crowd
 from gatelab.ui.server.helpers import Helpers, Waiting
 from gatelab.ui.server.jobs import Job
 from gatelab.ui.server.line import Line
@@ -45,7 +46,8 @@ class RunRegistry:
         self._maker = Maker()
         self._arriving: list[Viewer] = []  # they have room, but no step 0 yet
         self._preparing, self._when_full = Line(), Line()
-        self._crowd: TTLCache = TTLCache(1, 0.25)
+        self.crowd = Crowd()
+        self._pacing: TTLCache = TTLCache(1, 0.1)
 
     def start(self, workers: int) -> None:
         self.pool.start(workers, memory.WORKERS_SHARE * self.memory_bytes)
@@ -151,12 +153,12 @@ class RunRegistry:
         errand = self.helpers.ask(viewer.browser.name, key, call, viewer.drawn_jobs)
         return self.helpers.result(errand, waiting)
 
-    @cachedmethod(lambda self: self._crowd)
+    @cachedmethod(lambda self: self._pacing)
     def frame_seconds(self) -> float:
-        """How often a playing page should ask. A crowd asks less often, so clicks stay quick."""
+        """How often a playing page should ask."""
         since = time.monotonic() - 1
         watching = sum(one.playing and one.seen > since for one in list(self.viewers.values()))
-        return min(0.04 + 0.002 * watching, 0.13 + 0.00015 * watching)
+        return round(self.crowd.frame_seconds(watching), 2)  # so that more replies are equal
 
     # Memory
 

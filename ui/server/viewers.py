@@ -19,6 +19,7 @@ from gatelab.ui.server.jobs import LIGHT_WORKING_BYTES, Job
 from gatelab.ui.storage import Upload
 
 PACES = {"slow": 5.0, "normal": 20.0, "full": 1e9}  # snapshots a second
+STRIDES = (3, 6, 12)  # each divides the next, so a change of stride still meets frames in store
 LIGHT_TEXT = 100  # characters of input that the largest light run may be shown in the server
 REMEMBERED = 12  # choices, for each browser
 
@@ -236,7 +237,8 @@ class Viewer:
         before, self.place = self.place, min(int(self._aim), ready)
         if self.playing and self.place < ready:
             # A crowd skips places anyway. Skipping the same ones lets it share more frames.
-            stride = max(int(frame_seconds * min(PACES[self.pace], PACES["normal"])), 1)
+            passed = frame_seconds * min(PACES[self.pace], PACES["normal"])
+            stride = max((stride for stride in STRIDES if stride <= passed), default=1)
             self.place = max(self.place - self.place % stride, before)
         if self.place != before or not self.is_behind:
             self._moved = now
