@@ -26,7 +26,8 @@ def cut_passages(text: str, size: int) -> tuple[str, str]:
 
 def without_echoes(text: str, train: str) -> str:
     """A text without the stretches that `train` has too, however their lines are broken."""
-    echoes = np.isin(_fingerprints(text, 1), _fingerprints(train, STRIDE))
+    own, known = _fingerprints(text, 1), np.sort(_fingerprints(train, STRIDE))
+    echoes = known.searchsorted(own, "left") < known.searchsorted(own, "right")  # np.isin is slower
     if not echoes.any():
         return text
     # An echo may begin or end up to a stride from where it was seen.
