@@ -127,3 +127,11 @@ def test_the_report_opens_offline_with_its_charts(new_tab, browser, tmp_path):
     assert "true total is 8.75" in page.inner_text("body")
     assert "gatelab train sum-threshold --set steps=400" in page.inner_text("body")
     page.context.close()
+
+
+def test_frames_and_plotly_arrive_compressed(new_tab):
+    sizes = new_tab().page.evaluate("""() => ["frame", "plotly.js"].map((name) => {
+        const first = performance.getEntries().find((entry) => entry.name.endsWith(name));
+        return first.encodedBodySize / first.decodedBodySize;
+    })""")
+    assert max(sizes) < 0.5

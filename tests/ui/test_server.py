@@ -17,6 +17,7 @@ from gatelab.ui.choice import Choice, departures
 from gatelab.ui.panels.contestants import plan
 from gatelab.ui.recipes import read_run
 from gatelab.ui.server import memory, worker
+from gatelab.ui.server.crowd import Crowd
 from gatelab.ui.server.notices import training_notice
 from gatelab.ui.server.registry import REGISTRY, RunRegistry
 from gatelab.ui.server.viewers import Viewer
@@ -118,6 +119,17 @@ def test_a_second_worker_starts_only_when_two_runs_train_at_once():
         assert len(registry.pool.workers) == 2
     finally:
         registry.stop()
+
+
+def test_a_late_server_slows_a_crowd_for_a_while_but_never_someone_alone():
+    crowd = Crowd()
+    alone, usual = crowd.frame_seconds(1), crowd.frame_seconds(300)
+    for _check in range(50):
+        crowd.note_delay(0.1)
+    assert crowd.frame_seconds(300) > 2 * usual and crowd.frame_seconds(1) < 1.2 * alone
+    for _check in range(50):
+        crowd.note_delay(0.001)
+    assert crowd.frame_seconds(300) == usual <= 1 / 5
 
 
 def test_runs_that_a_worker_has_no_room_to_keep_come_out_the_same(registry):
