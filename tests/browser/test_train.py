@@ -131,7 +131,8 @@ def test_the_report_opens_offline_with_its_charts(new_tab, browser, tmp_path):
 
 def test_frames_and_plotly_arrive_compressed(new_tab):
     sizes = new_tab().page.evaluate("""() => ["frame", "plotly.js"].map((name) => {
-        const first = performance.getEntries().find((entry) => entry.name.endsWith(name));
+        const fetched = performance.getEntriesByType("resource");
+        const first = fetched.find((entry) => entry.name.endsWith(name));
         return first.encodedBodySize / first.decodedBodySize;
     })""")
     assert max(sizes) < 0.5

@@ -16,6 +16,7 @@ def compressed(request: Request, body: bytes, media_type: str) -> Response:
     return Response(body, headers=headers, media_type=media_type)
 
 
-@cached(LRUCache(4e6, len))  # students who watch the same run get the same replies
+# Students who watch the same run get the same replies. Only a reply's hash is kept as its key.
+@cached(LRUCache(10e6, len), key=hash)
 def _gzip(body: bytes) -> bytes:
     return gzip.compress(body, compresslevel=1)
