@@ -1,13 +1,12 @@
 """A plain bar for each of a few things."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from gatelab.engine.messages import _
 from gatelab.ui.charts.style import BLUE, RED, Figure, figure, ticks, titled
 
 
-def signed_bars(names: Sequence[str], values: Sequence[float], title: str, **layout: Any) -> Figure:
+def signed_bars(names: Sequence[str], values: Sequence[float], title: str) -> Figure:
     bars = {
         "type": "bar",
         "x": list(range(1, len(names) + 1)),
@@ -17,4 +16,4 @@ def signed_bars(names: Sequence[str], values: Sequence[float], title: str, **lay
     }
     xaxis = ticks(names) | {"automargin": "bottom"} if len(names) <= 40 else {}
     axes = (_("input"), title)
-    return figure([bars], (56, 8, 8, 28), axes, xaxis=xaxis, yaxis=titled(title), **layout)
+    return figure([bars], (56, 8, 8, 28), axes, xaxis=xaxis, yaxis=titled(title))

@@ -58,7 +58,7 @@ def name_of(value: Value) -> str:
 
 def figure(
     data: Sequence[dict[str, Any]],
-    margin: Sequence[int] = (42, 8, 6, 22),
+    margin: Sequence[int],
     axes: tuple[str, str] | None = None,
     **layout: Any,
 ) -> Figure:

@@ -74,9 +74,9 @@ def path(points: Array, colour: str, width: float = 1.5, dash: str = "solid") ->
     return line(x, y, "", colour, width, dash, hoverinfo="skip", showlegend=False)
 
 
-def arrow(start: Array, end: Array, colour: str, width: float = 2.5) -> Trace:
+def arrow(start: Array, end: Array, colour: str) -> Trace:
     head = {"symbol": "arrow", "angleref": "previous", "size": [0, 12], "color": colour}
-    return path(np.stack([start, end]), colour, width) | {
+    return path(np.stack([start, end]), colour, 2.5) | {
         "mode": "lines+markers",
         "marker": head | {"opacity": 1, "line": {"width": 0}},
     }

@@ -22,7 +22,7 @@ def button(
     return tag("button", label, data_set=_json(sets), cls=cls, title=hint, **more)
 
 
-def play_button(label: str, frames: Sequence[Mapping[str, Any]], seconds: float = 0.7) -> Html:
+def play_button(label: str, frames: Sequence[Mapping[str, Any]], seconds: float) -> Html:
     """Applies one change after another, until the last or until another click."""
     return tag("button", label, data_play=_json(frames), data_seconds=seconds, cls="play")
 

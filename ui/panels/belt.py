@@ -37,7 +37,7 @@ def belt_tabs(
     }
 
 
-def picture(scene: Scene, inspection: Inspection, beside: Beside | None = None) -> Html:
+def _picture(scene: Scene, inspection: Inspection, beside: Beside | None) -> Html:
     chart = belt_chart(
         inspection.layer,
         inspection.tokens,
@@ -67,7 +67,7 @@ def _forward(
     )
     beside = unforced or (signal if signal and signal.texts else answers_row(scene, inspection))
     return join(
-        picture(scene, inspection, beside),
+        _picture(scene, inspection, beside),
         strip(tag("div", say(forward_sentence(inspection)), *more, toggle, cls="told")),
         forces_in_effect(scene, inspection, free),
         is_open and join(opened_cell(scene, inspection), force_controls(scene, inspection)),

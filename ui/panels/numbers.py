@@ -16,7 +16,7 @@ from gatelab.ui.panels.inspection import Inspection
 HEIGHT = 460
 
 
-def all_the_numbers(scene: Scene, inspection: Inspection, beside: Sequence[Beside] = ()) -> Html:
+def all_the_numbers(scene: Scene, inspection: Inspection, beside: Sequence[Beside]) -> Html:
     layer, tokens, unit, step = (
         inspection.layer,
         inspection.tokens,
