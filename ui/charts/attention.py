@@ -6,6 +6,7 @@ from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
 from gatelab.ui.charts.style import (
     BLUE,
+    FIXED,
     GREY,
     LEGEND,
     PURPLE,
@@ -41,7 +42,7 @@ def alignment_chart(
     if output:
         x = [output + side for side in (-0.5, 0.5, 0.5, -0.5, -0.5)]
         data.append(line(x, [0.5, 0.5, bottom, bottom, 0.5], "", None, hoverinfo="skip"))
-    bare = {"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True}
+    bare = FIXED | {"automargin": True}
     return figure(
         data,
         (8, 8, 8, 4),

@@ -22,12 +22,11 @@ from gatelab.ui.charts.machine import (
     TOP,
     Machine,
     Size,
-    Trace,
     boxes,
     filled,
     stroked,
 )
-from gatelab.ui.charts.style import PAPER, Figure, figure, labels, line, name_of
+from gatelab.ui.charts.style import FIXED, PAPER, Figure, Trace, figure, labels, line, name_of
 
 LEFT, RIGHT = 116, 88
 TALLEST, HALF_WIDTH = 52, 0.115  # of a crate
@@ -73,16 +72,13 @@ def belt_chart(
         *([_marks(machine, beside.name, marked)] if beside and marked is not None else []),
     ]
     heights, names, symbols = row_labels(machine, loads, beside)
-    fixed, right = (
-        {"showgrid": False, "zeroline": False, "fixedrange": True},
-        RIGHT if ending else 8,
-    )
+    right = RIGHT if ending else 8
     rows = {"tickvals": heights, "ticktext": names, "ticklabelstandoff": 4}
     return figure(
         data,
         (LEFT, right, 0, 0),
-        xaxis=fixed | {"visible": False, "range": [steps[0] - 0.7, steps[-1] + 0.7]},
-        yaxis=fixed | rows | {"range": [machine.bottom, TOP]},
+        xaxis=FIXED | {"visible": False, "range": [steps[0] - 0.7, steps[-1] + 0.7]},
+        yaxis=FIXED | rows | {"range": [machine.bottom, TOP]},
         annotations=at_the_end(machine, ending) if ending else [],
         width=round(LEFT + right + (len(steps) + 0.4) * PITCH),  # a page sets its own size
         height=TOP - machine.bottom,

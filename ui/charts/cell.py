@@ -12,6 +12,7 @@ from gatelab.ui.charts.style import (
     GREY,
     ROLE_COLOURS,
     Figure,
+    Point,
     band,
     colour_of,
     faded,
@@ -19,9 +20,8 @@ from gatelab.ui.charts.style import (
     labels,
     line,
     plain,
+    window,
 )
-
-Point = tuple[float, float]
 
 
 class Wire(NamedTuple):
@@ -131,15 +131,14 @@ def _parts(cell: Description, numbers: dict[str, float]) -> Iterator[Wire | Node
 
 def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: int) -> Figure:
     """A box for each step. They are one cell: every box holds the same weights W."""
-    first = min(max(step - MOST_UNROLLED // 2, 1), max(len(tokens) - MOST_UNROLLED + 1, 1))
-    steps = list(range(first, min(first + MOST_UNROLLED, len(tokens) + 1)))
+    steps = list(window(step, len(tokens), MOST_UNROLLED))
     state, level = state_of(layer), [0] * len(steps)
     between = [t + (0.5 if layer.direction == "forward" else -0.5) for t in steps]
     values = [f"{getattr(layer, state.symbol)[t - 1, unit - 1]:+.2f}" for t in steps]
     arrow = "triangle-right" if layer.direction == "forward" else "triangle-left"
     boxes = {"symbol": "square", "size": 28, "color": "#3d4757", "opacity": 1}
     data = [
-        line([first - 0.5, steps[-1] + 0.5], [0, 0], "", colour_of(state), hoverinfo="skip"),
+        line([steps[0] - 0.5, steps[-1] + 0.5], [0, 0], "", colour_of(state), hoverinfo="skip"),
         labels(between, level, values, colour_of(state), "top center", mode="markers+text")
         | {"marker": {"symbol": arrow, "size": 10, "color": colour_of(state)}},
         labels(steps, level, ["W"] * len(steps), "white", mode="markers+text", marker=boxes),
@@ -148,7 +147,7 @@ def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: in
     return figure(
         data,
         (4, 4, 2, 2),
-        xaxis={"visible": False, "fixedrange": True, "range": [first - 0.8, steps[-1] + 0.8]},
+        xaxis={"visible": False, "fixedrange": True, "range": [steps[0] - 0.8, steps[-1] + 0.8]},
         yaxis={"visible": False, "fixedrange": True, "range": [-1.4, 1]},
         shapes=[band(step - 0.4, step + 0.4)],
         meta={"pick": {"x": "step"}},

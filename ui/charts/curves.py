@@ -12,6 +12,7 @@ from gatelab.ui.charts.style import (
     CRIMSON,
     GREY,
     LEGEND,
+    PERCENT,
     RED,
     Figure,
     faded,
@@ -113,7 +114,7 @@ def _over_updates(
 
 
 def _as_shares(chart: Figure) -> Figure:
-    chart["layout"]["yaxis"] |= {"tickformat": ".0%", "hoverformat": ".1%"}
+    chart["layout"]["yaxis"] |= PERCENT
     return chart
 
 

@@ -10,6 +10,7 @@ from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
 from gatelab.ui.charts.style import (
     BLUE,
+    FIXED,
     GREY,
     RED,
     Figure,
@@ -67,9 +68,7 @@ def gates_chart(
             "range": [len(shown) * stride - gap - 0.3, -0.7],
             "tickvals": [k * stride + (len(units) - 1) / 2 for k in range(len(shown))],
             "ticktext": [tinted(name_of(value), colour_of(value)) for value in shown],
-            "showgrid": False,
-            "zeroline": False,
-            "fixedrange": True,
+            **FIXED,
         },
         meta={
             "pick": {"x": "step", "y": "unit", "rows": row_units},

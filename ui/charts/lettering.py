@@ -9,8 +9,8 @@ from gatelab.engine.cells.values import HIDDEN
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
 from gatelab.ui.charts.loads import Loads, keep_gate, state_of
-from gatelab.ui.charts.machine import BAND, COLUMNS, CRATE, TOP, Machine, Size, Trace
-from gatelab.ui.charts.style import GREY, PAPER, colour_of, labels, name_of, plain, tinted
+from gatelab.ui.charts.machine import BAND, COLUMNS, CRATE, TOP, Machine, Size
+from gatelab.ui.charts.style import GREY, PAPER, Trace, colour_of, labels, name_of, plain, tinted
 
 LONGEST_TOKEN: dict[Size, int] = {"roomy": 16, "close": 9, "tiny": 7}  # characters
 

@@ -21,13 +21,12 @@ from gatelab.ui.charts.style import (
     PAPER,
     ROLE_COLOURS,
     SLATE,
+    Trace,
     colour_of,
     faded,
     labels,
     line,
 )
-
-Trace = dict[str, Any]
 
 # Places within a timestep
 BOX, CRATE, TAP = (-0.47, 0.25), 0.39, -0.43

@@ -9,10 +9,20 @@ import numpy as np
 from gatelab.engine.learning import Array, Task
 from gatelab.engine.messages import _
 from gatelab.ui.charts.curves import step_axis
-from gatelab.ui.charts.style import GREY, LEGEND, Figure, faded, figure, line, plain, titled
+from gatelab.ui.charts.style import (
+    GREY,
+    LEGEND,
+    PERCENT,
+    Figure,
+    faded,
+    figure,
+    line,
+    plain,
+    titled,
+)
 
 MARGIN = (50, 18, 24, 40)
-PERCENT = {"tickformat": ".0%", "hoverformat": ".1%", "range": [0, 1.04], "dtick": 0.25}
+SCORE_AXIS = PERCENT | {"range": [0, 1.04], "dtick": 0.25}
 UNLISTED: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip"}
 KEY = LEGEND | {"x": 0, "xanchor": "left"}
 
@@ -44,7 +54,7 @@ def race_chart(series: Sequence[Series], task: Task, goal: float, steps: int) ->
         MARGIN,
         axes=(_("updates"), _(task.score_name)),
         xaxis=step_axis(steps) | {"nticks": 5},
-        yaxis=PERCENT,
+        yaxis=SCORE_AXIS,
         legend=KEY,
         hovermode="x",
     )
@@ -59,7 +69,7 @@ def distance_chart(series: Sequence[Series], task: Task, goal: float, at: Sequen
         MARGIN,
         axes=(_("distance, in timesteps"), _(task.score_name)),
         xaxis=axis | titled(_("distance, in timesteps")),
-        yaxis=PERCENT,
+        yaxis=SCORE_AXIS,
         legend=KEY,
         hovermode="x",
     )

@@ -11,6 +11,7 @@ from gatelab.engine.tasks.melody import PITCHES, Note
 from gatelab.ui.charts.style import (
     BLUE,
     CLEAR,
+    FIXED,
     GREEN,
     GREY,
     ROLE_COLOURS,
@@ -26,7 +27,6 @@ from gatelab.ui.charts.style import (
 )
 
 CANDIDATES = 3
-BARE = {"showgrid": False, "zeroline": False, "fixedrange": True}
 
 
 def candidates_chart(
@@ -63,7 +63,7 @@ def candidates_chart(
         (2, 2, 20, 2),
         xaxis={"side": "top", "range": [0.5, len(heads) + 0.5], "tickangle": 0}
         | ticks([shorten(head, 14) for head in heads])
-        | BARE,
+        | FIXED,
         yaxis={"range": [order.shape[1] - 0.5, -0.55], "visible": False, "fixedrange": True},
         shapes=[band(marked - 0.5, marked + 0.5)] if marked else [],
         barmode="overlay",
@@ -88,7 +88,7 @@ def vector_chart(states: Sequence[tuple[str, str, Array]]) -> Figure:
         (10, 4, 4, 20),
         axes=(_("unit"), _("value")),
         meta={"values": "customdata"},
-        xaxis={"nticks": 5, "tickformat": "d", **BARE},
+        xaxis={"nticks": 5, "tickformat": "d", **FIXED},
         yaxis={"range": [0.5 - len(states), 0.5], "tickvals": -np.arange(len(states))}
         | {"ticktext": titles, "automargin": True, "zeroline": False, "fixedrange": True},
         barmode="overlay",
@@ -112,8 +112,8 @@ def directions_chart(
         [heat],
         (10, 2, 20, 2),
         axes=(_("timestep"), _("unit")),
-        xaxis={"side": "top", "automargin": "top", **(ticks(tokens) if T <= 12 else {}), **BARE},
-        yaxis={"autorange": "reversed", "automargin": True, **BARE}
+        xaxis={"side": "top", "automargin": "top", **(ticks(tokens) if T <= 12 else {}), **FIXED},
+        yaxis={"autorange": "reversed", "automargin": True, **FIXED}
         | {"tickvals": [k * (H + gap) + (H - 1) / 2 for k in range(len(states))]}
         | {"ticktext": [name for name, _h in states]},
         shapes=[frame | {"fillcolor": CLEAR, "layer": "above", "line": {"width": 2, "color": GREY}}]
@@ -149,7 +149,7 @@ def piano_roll(notes: Sequence[Note]) -> Figure:
         (30, 4, 2, 20),
         axes=(_("beat"), _("note")),
         meta={"table": {"head": [_("beat"), _("note"), _("length")], "rows": rows}},
-        xaxis={"rangemode": "tozero", "nticks": 9, **BARE},
+        xaxis={"rangemode": "tozero", "nticks": 9, **FIXED},
         yaxis={"range": [min(PITCHES.values()) - 1, max(PITCHES.values()) + 1], "fixedrange": True}
         | {"tickvals": list(named), "ticktext": list(named.values())},
         barmode="overlay",

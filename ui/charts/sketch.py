@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from gatelab.ui.charts.style import GREY, Figure, faded, figure, labels, line, tinted
+from gatelab.ui.charts.style import FIXED, GREY, Figure, Point, faded, figure, labels, line, tinted
 
-Point = tuple[float, float]
 GAP = (None, None)  # lifts the pen
 
 
@@ -87,4 +86,4 @@ class Sketch:
     def _axis(self, side: str, span: tuple[float, float]) -> dict[str, Any]:
         notes = self._notes[side]
         ticks = {"tickvals": list(notes), "ticktext": list(notes.values()), "side": side}
-        return {"range": span, "showgrid": False, "zeroline": False, "fixedrange": True, **ticks}
+        return {"range": span, **FIXED, **ticks}

@@ -9,6 +9,8 @@ from gatelab.engine.cells.values import Role, Value
 from gatelab.engine.messages import _
 
 Figure = dict[str, Any]
+Trace = dict[str, Any]  # Plotly's word for one line, one set of bars or one heat map of a figure
+Point = tuple[float, float]
 
 # One colour for each quantity, on every page. They differ in lightness as well as hue, so that
 # colour-blind readers can tell them apart, and each is legible as text.
@@ -46,6 +48,10 @@ CLEAR = "rgba(0,0,0,0)"
 HIGHLIGHT = "rgba(240,200,60,0.2)"
 LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 LEGEND |= {"bgcolor": CLEAR, "traceorder": "normal"}
+
+# Parts of an axis
+FIXED: dict[str, Any] = {"showgrid": False, "zeroline": False, "fixedrange": True}  # of a diagram
+PERCENT: dict[str, Any] = {"tickformat": ".0%", "hoverformat": ".1%"}
 
 
 def colour_of(value: Value) -> str:
@@ -120,6 +126,12 @@ def band(x0: float, x1: float) -> dict[str, Any]:
     """A shape that marks the picked stretch of the x axis."""
     box = {"x0": x0, "x1": x1, "y0": 0, "y1": 1, "yref": "paper", "line": {"width": 0}}
     return {"type": "rect", "fillcolor": HIGHLIGHT, "layer": "below", **box}
+
+
+def window(step: int, count: int, most: int) -> range:
+    """At most `most` of `count` timesteps, with `step` as near their middle as the ends allow."""
+    first = max(min(step - most // 2, count - most + 1), 1)
+    return range(first, min(first + most, count + 1))
 
 
 def ticks(texts: Sequence[str], first: int = 1) -> dict[str, Any]:

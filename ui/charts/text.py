@@ -10,8 +10,10 @@ from gatelab.engine.run import Record, Run
 from gatelab.ui.charts.curves import curve, step_axis
 from gatelab.ui.charts.style import (
     BLUE,
+    FIXED,
     GREEN,
     LEGEND,
+    PERCENT,
     RED,
     Figure,
     faded,
@@ -45,7 +47,7 @@ def confusion_chart(counts: Array, names: Sequence[str]) -> Figure:
     if len(names) <= NUMBERED:
         true, answered = np.indices(counts.shape).reshape(2, -1)
         data.append(labels(answered, true, [f"{count:,}" for count in counts.ravel()]))
-    axis = {"automargin": True, "showgrid": False, "zeroline": False, "fixedrange": True}
+    axis = FIXED | {"automargin": True}
     axis |= ticks([shorten(name, 14) for name in names], 0)
     span = [-0.5, len(names) - 0.5]
     return figure(
@@ -96,13 +98,12 @@ def starts_chart(run: Run, histories: Mapping[str, Sequence[Record]], value: str
         curve(history, value, name, colour)
         for (name, history), colour in zip(histories.items(), (BLUE, RED))
     ]
-    percent = {"tickformat": ".0%", "hoverformat": ".1%"} if value == "score" else {}
     return figure(
         curves,
         (46, 12, 24, 40),
         axes=(_("updates"), _(run.task.score_name) if value == "score" else _("loss")),
         xaxis=step_axis(run.steps),
-        yaxis=percent,
+        yaxis=PERCENT if value == "score" else {},
         legend=LEGEND,
         hovermode="x",
     )

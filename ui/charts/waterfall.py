@@ -11,6 +11,7 @@ from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
 from gatelab.ui.charts.loads import Flow, flow_of, state_of
 from gatelab.ui.charts.style import (
+    FIXED,
     GREEN,
     GREY,
     LEGEND,
@@ -25,6 +26,7 @@ from gatelab.ui.charts.style import (
     name_of,
     ticks,
     tinted,
+    window,
 )
 
 WINDOW = 16  # steps in view; a longer sequence slides along with the picked step
@@ -54,8 +56,7 @@ def waterfall_chart(
 ) -> Figure:
     """`step` is marked; steps after `upto` are still hidden; `beside` lays other curves over it."""
     T, state, flow = len(tokens), state_of(layer), flow_of(layer, unit)
-    first = min(max((step or 1) - WINDOW // 2, 1), max(T - WINDOW + 1, 1))
-    in_view = np.arange(first, min(first + WINDOW, T + 1))
+    in_view = np.array(window(step or 1, T, WINDOW))
     heading = 1 if layer.direction == "forward" else -1
     steps = in_view if upto is None else in_view[heading * in_view <= heading * upto]
     rows = [
@@ -93,7 +94,7 @@ def waterfall_chart(
             "range": [in_view[0] - 0.5, in_view[-1] + 0.75],
             **ticks(
                 [shorten(tokens[t - 1], max(90 // len(in_view), 6)) for t in in_view.tolist()],
-                first,
+                int(in_view[0]),
             ),
             "showgrid": False,
             "zeroline": False,
@@ -211,9 +212,7 @@ def _row_axis(rows: Sequence[Row], split: float) -> dict[str, Any]:
         "range": [len(rows) - 0.5, -0.5],
         "tickvals": [k + 0.12 for k in range(len(rows))],
         "ticktext": texts,
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
+        **FIXED,
     }
 
 

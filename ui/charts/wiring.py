@@ -10,8 +10,8 @@ from gatelab.engine.messages import _, shorten
 from gatelab.engine.networks.network import Network
 from gatelab.engine.networks.shapes import EncoderDecoder
 from gatelab.engine.networks.stack import Stack
-from gatelab.ui.charts.sketch import Point, Sketch
-from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, PURPLE, Figure, plain
+from gatelab.ui.charts.sketch import Sketch
+from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, PURPLE, Figure, Point, plain
 
 # x is measured in pixels at the narrowest, and y in rows of boxes, upwards from the inputs at 0.
 MOST_STEPS = 20  # of a longer sequence, or of one that does not fit, the middle is left out

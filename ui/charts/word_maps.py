@@ -14,6 +14,7 @@ from gatelab.ui.charts.style import (
     PURPLE,
     RED,
     Figure,
+    Trace,
     faded,
     figure,
     line,
@@ -24,7 +25,6 @@ from gatelab.ui.charts.word_labels import word_labels
 INPUT, OUTPUT = BLUE, PURPLE
 MANY = 300  # points, above which WebGL draws them faster
 BARE = {"showticklabels": False, "showgrid": False, "zeroline": False}
-Trace = dict[str, Any]
 
 
 def word_map(
