@@ -18,7 +18,7 @@ from gatelab.ui.live.controls import select
 from gatelab.ui.live.html import Html, bar, card, coloured, join, note, row, say, strip, table, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.inspection import input_box, typed_input
-from gatelab.ui.panels.shapes import ROWS_AT_REST, ROWS_WHILE_PLAYING, wiring
+from gatelab.ui.panels.shapes import ROWS_AT_REST, length_scores, wiring
 
 MOST_TERMS = 4  # inputs whose numbers are shown; the others are added up
 LINE_HEIGHT = 15  # of the map, for each input
@@ -68,9 +68,8 @@ def where_it_looks(scene: Scene) -> Html:
 
 def with_and_without(scene: Scene) -> Html:
     """The other model is trained on the same batches, and shown after as many updates."""
-    has, rows = scene.settings.attention, ROWS_WHILE_PLAYING if scene.playing else ROWS_AT_REST
-    measure = partial(score_by_length, scene.learner, scene.network, rows)
-    scores = {has: scene.remember(("by length", scene.place, rows), measure)}
+    has = scene.settings.attention
+    scores = {has: length_scores(scene)}
     said = _("Once this run has ended, the other model is trained too.")
     if scene.at_end and scene.run.status == "finished":
         settings = scene.settings.changed({"attention": not has})

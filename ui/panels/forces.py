@@ -6,6 +6,7 @@ from gatelab.engine.cells.forces import Force
 from gatelab.engine.messages import _
 from gatelab.engine.recurrent.reading import Reading
 from gatelab.ui.charts.belt import steps_drawn
+from gatelab.ui.charts.style import name_of
 from gatelab.ui.live.controls import button, select, slider
 from gatelab.ui.live.html import Html, bar, note, tag, warning
 from gatelab.ui.live.scene import Scene
@@ -56,7 +57,7 @@ def force_controls(scene: Scene, inspection: Inspection) -> Html | None:
         None if every_unit else here.unit,
         here.layer,
     )
-    names = {name: f"{_(about.values[name].name)} {name}" for name in about.forceable}
+    names = {name: name_of(about.values[name]) for name in about.forceable}
     steps = {False: _("at this timestep"), True: _("at every timestep")}
     units = {False: _("in this unit"), True: _("in every unit")}
     return bar(

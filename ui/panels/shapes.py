@@ -149,12 +149,17 @@ def one_vector(scene: Scene, reading: Reading) -> Html:
     return card(title, scene.chart("vector", vector_chart(states), HEIGHT, title))
 
 
-def by_length(scene: Scene) -> Html:
+def length_scores(scene: Scene) -> dict[int, float]:
+    """The model's score at each length of input."""
     rows = ROWS_WHILE_PLAYING if scene.playing else ROWS_AT_REST
-    scores = scene.remember(
+    return scene.remember(
         ("by length", scene.place, rows),
         lambda: score_by_length(scene.learner, scene.network, rows),
     )
+
+
+def by_length(scene: Scene) -> Html:
+    scores = length_scores(scene)
     (short, on_short), (long, on_long) = min(scores.items()), max(scores.items())
     title = _(
         "The bottleneck: {on_short:.0%} right at length {short}, {on_long:.0%} at {long}",
