@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gatelab.engine.cells.forces import ATTENTION, Force
-from gatelab.engine.learning import Array
 from gatelab.engine.messages import _
 from gatelab.engine.recurrent.by_length import score_by_length
 from gatelab.engine.recurrent.reading import Reading, read
 from gatelab.engine.run import Run
 from gatelab.engine.tasks.vocabulary import visible
 from gatelab.ui.charts.attention import ATTENTION_COLOUR, alignment_chart, with_and_without_chart
+from gatelab.ui.charts.loads import signed
 from gatelab.ui.charts.wiring import Gaze
 from gatelab.ui.live.controls import select
 from gatelab.ui.live.html import Html, bar, card, coloured, join, note, row, say, strip, table, tag
@@ -136,16 +136,16 @@ def _working(reading: Reading, output: int) -> Html:
     rows: list[list[Any]] = [
         [
             _named(k + 1, reading.tokens[k]),
-            _signed(scores[k]),
+            signed(scores[k]),
             coloured(f"{weights[k]:.0%}", ATTENTION_COLOUR),
-            f"{weights[k]:.2f} × ({_signed(keys[unit, k])}) = {_signed(terms[k])}",
+            f"{weights[k]:.2f} × ({signed(keys[unit, k])}) = {signed(terms[k])}",
         ]
         for k in shown
     ]
     if len(rest := np.delete(np.arange(len(weights)), shown)):
         others = _("the other {count}", count=len(rest))
-        rows.append([others, "", f"{weights[rest].sum():.0%}", _signed(terms[rest].sum())])
-    total = tag("b", _signed(context[unit]))
+        rows.append([others, "", f"{weights[rest].sum():.0%}", signed(terms[rest].sum())])
+    total = tag("b", signed(context[unit]))
     rows.append([_("Sum"), "", f"{weights.sum():.0%}", total])
     header = [_("Input"), _("Score"), _("Weight"), _("Weight × its h, unit {unit}", unit=unit + 1)]
     how = _(
@@ -154,10 +154,6 @@ def _working(reading: Reading, output: int) -> Html:
         "vector, which the head reads beside the decoder's h."
     )
     return card(_("How output {output} gets there", output=output), table(header, rows), note(how))
-
-
-def _signed(number: Array) -> str:
-    return f"{number:+.2f}".replace("-", "−")
 
 
 def with_attention_tabs(scene: Scene, views: dict[str, Any]) -> dict[str, Any]:
