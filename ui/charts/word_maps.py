@@ -118,17 +118,16 @@ def both_sides(inputs: Array, outputs: Array, words: Sequence[str], picked: int)
 
 
 def parallelogram(points: Array, words: Sequence[str]) -> Figure:
-    """The words are a, b and c, then the answers. The fourth corner is b − a + c."""
+    """The words are a, b and c, then the answers. The fourth corner is b − a + c.
+
+    No word is picked here, so its `meta` asks for no click.
+    """
     a, b, c = points[:3]
     corner = b - a + c
     sides = [path(np.stack(ends), GREY, dash="dot") for ends in ((a, c), (b, corner))]
     arrows = [arrow(a, b, BLUE), arrow(c, corner, BLUE)]
     colours = {0: BLUE, 1: BLUE, 2: BLUE, 3: RED, len(words): GREY}
-    chart = word_map(np.vstack([points, corner]), [*words, "?"], colours, sides + arrows)
-    return {
-        **chart,
-        "layout": chart["layout"] | {"meta": chart["layout"]["meta"] | {"click": None}},
-    }
+    return word_map(np.vstack([points, corner]), [*words, "?"], colours, sides + arrows, meta={})
 
 
 def word_axes(
