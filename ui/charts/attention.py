@@ -14,6 +14,7 @@ from gatelab.ui.charts.style import (
     faded,
     figure,
     line,
+    picks_along_x,
     ticks,
     titled,
 )
@@ -48,7 +49,7 @@ def alignment_chart(
         (8, 8, 8, 4),
         xaxis=bare | _named(outputs) | titled(_("what it writes")) | {"side": "top"},
         yaxis=bare | _named(inputs) | titled(_("the input"), 12) | {"range": [bottom + 0.1, 0.4]},
-        meta={"pick": {"x": "output"}},
+        meta=picks_along_x("output", output, len(outputs)),
     )
 
 

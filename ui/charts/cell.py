@@ -19,6 +19,7 @@ from gatelab.ui.charts.style import (
     figure,
     labels,
     line,
+    picks_along_x,
     plain,
     window,
 )
@@ -150,7 +151,7 @@ def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: in
         xaxis={"visible": False, "fixedrange": True, "range": [steps[0] - 0.8, steps[-1] + 0.8]},
         yaxis={"visible": False, "fixedrange": True, "range": [-1.4, 1]},
         shapes=[band(step - 0.4, step + 0.4)],
-        meta={"pick": {"x": "step"}},
+        meta=picks_along_x("step", step, len(tokens)),
     )
 
 

@@ -7,7 +7,18 @@ import numpy as np
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import _, shorten
 from gatelab.ui.charts.loads import significant
-from gatelab.ui.charts.style import CRIMSON, GREY, SLATE, Figure, band, figure, line, ticks, titled
+from gatelab.ui.charts.style import (
+    CRIMSON,
+    GREY,
+    SLATE,
+    Figure,
+    band,
+    figure,
+    line,
+    picks_along_x,
+    ticks,
+    titled,
+)
 
 MOST_NAMED = 12  # timesteps
 
@@ -38,5 +49,5 @@ def shares_chart(shares: Array, tokens: Sequence[str], step: int) -> Figure:
         | (named if T <= MOST_NAMED else {}),
         yaxis={"nticks": 4, "exponentformat": "power"} | titled(_("gradient")),
         shapes=[band(step - 0.5, step + 0.5)],
-        meta={"pick": {"x": "step"}, "picked": {"step": step}, "most": {"step": T}},
+        meta=picks_along_x("step", step, T),
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
+from unicodedata import east_asian_width
 
 from gatelab.engine.cells.values import Role, Value
 from gatelab.engine.messages import _
@@ -128,6 +129,11 @@ def band(x0: float, x1: float) -> dict[str, Any]:
     return {"type": "rect", "fillcolor": HIGHLIGHT, "layer": "below", **box}
 
 
+def picks_along_x(key: str, picked: int | None, most: int) -> dict[str, Any]:
+    """A figure's `meta`: a click sets the view's `key`, and the arrow keys go on from `picked`."""
+    return {"pick": {"x": key}, "picked": {key: picked}, "most": {key: most}}
+
+
 def window(step: int, count: int, most: int) -> range:
     """At most `most` of `count` timesteps, with `step` as near their middle as the ends allow."""
     first = max(min(step - most // 2, count - most + 1), 1)
@@ -145,6 +151,11 @@ def ticks(texts: Sequence[str], first: int = 1) -> dict[str, Any]:
 def plain(text: str) -> str:
     """Plotly reads tags, so the token <s> would vanish; so would a lone space or line break."""
     return {" ": "␣", "\n": "↵"}.get(text) or escape(text, quote=False)
+
+
+def is_wide(letter: str) -> bool:
+    """A Korean, Chinese or Japanese letter takes the room of two Latin ones."""
+    return east_asian_width(letter) in ("W", "F")
 
 
 def with_powers_of_ten(number: str) -> str:

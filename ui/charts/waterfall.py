@@ -24,6 +24,7 @@ from gatelab.ui.charts.style import (
     labels,
     line,
     name_of,
+    picks_along_x,
     ticks,
     tinted,
     window,
@@ -114,7 +115,7 @@ def waterfall_chart(
         shapes=[band(step - 0.5, step + 0.5)] if step else [],
         barmode="overlay",
         hovermode="closest",
-        meta={"pick": {"x": "step"}, "picked": {"step": step}, "most": {"step": T}},
+        meta=picks_along_x("step", step, T),
     )
 
 

@@ -11,7 +11,18 @@ from gatelab.engine.networks.network import Network
 from gatelab.engine.networks.shapes import EncoderDecoder
 from gatelab.engine.networks.stack import Stack
 from gatelab.ui.charts.sketch import Sketch
-from gatelab.ui.charts.style import BLUE, GOLD, GREEN, GREY, PINK, PURPLE, Figure, Point, plain
+from gatelab.ui.charts.style import (
+    BLUE,
+    GOLD,
+    GREEN,
+    GREY,
+    PINK,
+    PURPLE,
+    Figure,
+    Point,
+    is_wide,
+    plain,
+)
 
 # x is measured in pixels at the narrowest, and y in rows of boxes, upwards from the inputs at 0.
 MOST_STEPS = 20  # of a longer sequence, or of one that does not fit, the middle is left out
@@ -273,4 +284,4 @@ def _column(place: int, sequence: Sized, columns: _Columns) -> int:
 
 
 def _text_width(text: str) -> float:
-    return sum(13 if letter >= "가" else 6.5 for letter in text)
+    return sum(13 if is_wide(letter) else 6.5 for letter in text)

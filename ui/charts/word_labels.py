@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 
 from gatelab.engine.learning import Array
 from gatelab.engine.messages import shorten
-from gatelab.ui.charts.style import GREY, faded, labels, line, plain
+from gatelab.ui.charts.style import GREY, faded, is_wide, labels, line, plain
 
 WIDE, NARROW, HEIGHT = 500, 330, 390  # pixels: a map's least widths off and on a phone
 LETTER, LINE = 7, 15  # the cells that labels take up, in pixels
@@ -98,7 +97,7 @@ def _claim(
 
 
 def _width(word: str) -> int:
-    return sum(2 if east_asian_width(letter) == "W" else 1 for letter in shorten(word, 20))
+    return sum(2 if is_wide(letter) else 1 for letter in shorten(word, 20))
 
 
 def _text(word: str, colour: str | None) -> str:

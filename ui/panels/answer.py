@@ -1,12 +1,11 @@
 """The model's answer, as it stands at the end of the belt."""
 
 import textwrap
-from unicodedata import east_asian_width
 
 from gatelab.engine.messages import _, format_number, shorten
 from gatelab.engine.recurrent.reading import Reading
 from gatelab.ui.charts.lettering import Beside, Ending
-from gatelab.ui.charts.style import plain
+from gatelab.ui.charts.style import is_wide, plain
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.inspection import Inspection
 
@@ -81,6 +80,6 @@ def _favours(scene: Scene, inspection: Inspection) -> tuple[str, str] | None:
 
 def _lines(text: str) -> str:
     """A Korean or Chinese letter is as wide as two, so it is wrapped with a blank mark after it."""
-    padded = "".join(letter + BLANK * (east_asian_width(letter) == "W") for letter in text)
+    padded = "".join(letter + BLANK * is_wide(letter) for letter in text)
     lines = textwrap.wrap(padded, LINE, max_lines=4, placeholder="…")
     return "<br>".join(plain(line.replace(BLANK, "")) for line in lines)
