@@ -1,16 +1,12 @@
 """Train on real text and series, shipped or the user's own."""
 
-from dataclasses import replace
 from typing import Any
-
-import streamlit as st
 
 from gatelab.engine.messages import _
 from gatelab.ui.boards.text import board
 from gatelab.ui.choice import Choice
 from gatelab.ui.preview import OF_A_FILE, file_preview
 from gatelab.ui.sidebar import TRAINING, Sidebar
-from gatelab.ui.widgets import keep_in_step
 
 RIVAL = "2.embeddings"  # among the changes while a second run is compared
 
@@ -19,24 +15,6 @@ def both_starts(choice: Choice) -> tuple[list[Any], list[Any]]:
     settings = choice.settings()
     other = "word2vec" if settings.embeddings == "random" else "random"
     return [settings, settings.changed({"embeddings": other})], []
-
-
-def compare_switch() -> None:
-    def switched() -> None:
-        changes = dict(sidebar.state.choice.changes)
-        changes.pop(RIVAL, None)
-        if st.session_state["text.compare"]:
-            changes[RIVAL] = "word2vec"
-            sidebar.state.actions.append({"tab": "embeddings"})
-        sidebar.state.choice = replace(sidebar.state.choice, changes=changes)
-
-    keep_in_step("text.compare", RIVAL in sidebar.state.choice.changes)
-    st.sidebar.toggle(
-        _("Compare with word2vec"),
-        key="text.compare",
-        help=_("Trains twice: once from random embeddings, and once from word2vec's."),
-        on_change=switched,
-    )
 
 
 sidebar = Sidebar("text")
@@ -51,7 +29,8 @@ compares = sidebar.preset.uses("embeddings")
 is_comparing = compares and RIVAL in sidebar.state.choice.changes
 sidebar.settings("attention", "cell", "hidden", "truncate", *["embeddings"] * (not is_comparing))
 if compares and sidebar.session.shows("embeddings"):
-    compare_switch()
+    about = _("Trains twice: once from random embeddings, and once from word2vec's.")
+    sidebar.rival_switch(_("Compare with word2vec"), about, RIVAL, "word2vec", tab="embeddings")
 sidebar.settings(
     *("lr", "tokens", "length", "layers", "embedding_size", "dropout"),
     *["bidirectional"] * (not predicts_next),

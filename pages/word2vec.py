@@ -1,6 +1,5 @@
 """Word vectors from word2vec, from counting or from a file, and what they know."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,6 @@ from gatelab.ui.boards.word2vec import board
 from gatelab.ui.choice import Choice
 from gatelab.ui.preview import OF_A_FILE, file_preview
 from gatelab.ui.sidebar import Sidebar
-from gatelab.ui.widgets import keep_in_step
 
 RIVAL = "2.model"
 
@@ -22,27 +20,14 @@ def both_ways(choice: Choice) -> tuple[list[Any], list[Any]]:
     return [settings, settings.changed({"model": other})], []
 
 
-def compare_switch() -> None:
-    def switched() -> None:
-        changes = {key: value for key, value in state.choice.changes.items() if key != RIVAL}
-        if st.session_state["word2vec.compare"]:
-            changes[RIVAL] = "counts"
-            state.actions.append({"tab": "both"})
-        state.choice = replace(state.choice, changes=changes)
-
-    keep_in_step("word2vec.compare", RIVAL in state.choice.changes)
-    about = _("Makes vectors from the same text in both ways, and shows them side by side.")
-    label = _("Counting against word2vec")
-    st.sidebar.toggle(label, key="word2vec.compare", help=about, on_change=switched)
-
-
 def settings() -> None:
     shipped = ["language" if is_toy else "corpus"]
     sidebar.settings(*OF_A_FILE if state.choice.has_own_data else shipped)
     trains = sidebar.value("model") != "counts" or RIVAL in state.choice.changes
     sidebar.settings("model", "dim", *["negatives"] * trains)
     if sidebar.session.shows("model"):
-        compare_switch()
+        about = _("Makes vectors from the same text in both ways, and shows them side by side.")
+        sidebar.rival_switch(_("Counting against word2vec"), about, RIVAL, "counts", tab="both")
     of_training = ["epochs", "lr", "decay", "subsample"] * trains
     more = ("window", *of_training, "power", "min_count", "tokens", "seed")
     sidebar.settings(*more, fold=_("More settings"))

@@ -98,6 +98,20 @@ class Sidebar:
         usual = getattr(_usual_settings(self.preset.name), name) if usual is None else usual
         return changes.get(key, changes.get(name, usual))
 
+    def rival_switch(self, label: str, about: str, key: str, value: str, tab: str) -> None:
+        """Adds a second run, whose setting `key` has that value, and opens a tab on the two."""
+
+        def switched() -> None:
+            changes = {name: old for name, old in self.state.choice.changes.items() if name != key}
+            if st.session_state[switch]:
+                changes[key] = value
+                self.state.actions.append({"tab": tab})
+            self.state.choice = replace(self.state.choice, changes=changes)
+
+        switch = f"{self.page}.compare"
+        keep_in_step(switch, key in self.state.choice.changes)
+        st.sidebar.toggle(label, key=switch, help=about, on_change=switched)
+
     def files(self, test: bool = False, paste: bool = False) -> None:
         """Lets the user bring their own data, where the preset can read it."""
         if self.preset.task.takes_files and self.session.shows("files"):
