@@ -79,7 +79,7 @@ def surprise_chart(words: Sequence[str], chances: Array) -> Figure:
     """Surprise is −log of the probability that the model gave a word: its loss on that word."""
     surprises = (-np.log(np.maximum(np.nan_to_num(chances), 1e-30))).tolist()
     places = list(range(1, len(words) + 1))
-    odds = [_("1 in {odds}", odds=format_number(np.exp(each), 2)) for each in surprises]
+    odds = [f"1/{format_number(np.exp(each), 2)}" for each in surprises]
     bars = {"type": "bar", "x": places, "y": surprises, "marker": {"color": RED}}
     return figure(
         [bars, labels(places, surprises, odds, None, "top center")],
