@@ -128,7 +128,7 @@ def test_a_refused_file_can_be_undone_and_its_name_stays_text(new_tab):
     tab = new_tab("text?preset=forecast&steps=20").train().unfold("Your own data")
     file = {"name": "www.example.com.csv", "mimeType": "text/csv", "buffer": bytes(100)}
     tab.page.locator("input[type=file]").first.set_input_files(file)
-    alert = tab.page.get_by_test_id("stAlert")
+    alert = tab.page.get_by_test_id("stAlertContentError")  # not the note while it waits
     assert "example.com.csv" in alert.inner_text()
     assert alert.locator("a").count() == 0
     tab.button("Undo, and go on with the run in hand").click()

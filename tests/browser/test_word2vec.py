@@ -55,7 +55,7 @@ def test_a_bad_file_keeps_the_run_and_a_pasted_text_replaces_it(new_tab):
     step = tab.step()
     file = {"name": "photo.txt", "mimeType": "text/plain", "buffer": bytes(range(256)) * 9}
     tab.page.locator("input[type=file]").first.set_input_files(file)
-    tab.page.get_by_test_id("stAlert").wait_for()
+    tab.page.get_by_test_id("stAlertContentError").wait_for()
     assert "photo.txt" in tab.settle().text() and tab.step() == step
 
     tab.page.get_by_label("Or paste a text").fill("the dog and the cat\n" * 9 + "one zebra")
