@@ -71,12 +71,13 @@ async def plotly_js(request: Request) -> Response:
 async def lifespan(app: Any) -> AsyncIterator[None]:
     tempfile.tempdir = folder().name  # for uploads on their way in
     REGISTRY.start(min(os.cpu_count() or 1, MAX_WORKERS))
-    chores = asyncio.gather(_tidy(), REGISTRY.crowd.follow_the_load())
+    chores = [asyncio.create_task(chore) for chore in (_tidy(), REGISTRY.crowd.follow_the_load())]
     try:
         with one_thread():  # idle BLAS threads spin, on cores that the workers need
             yield
     finally:
-        chores.cancel()
+        for chore in chores:
+            chore.cancel()
         REGISTRY.stop()
         folder().cleanup()
 
