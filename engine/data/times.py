@@ -62,6 +62,7 @@ class Candidate(NamedTuple):
     is_ordered: bool  # in the file, but for a few rows
     gap: float  # the usual one, in days
     fill: float  # the share of its span that such gaps fill: 1 for every day, 5/7 for weekdays
+    is_even: bool  # no gap is much shorter than their mean
 
     @classmethod
     def of(cls, parsed: Parsed) -> Self:
@@ -71,9 +72,9 @@ class Candidate(NamedTuple):
         gap = np.quantile(gaps, 0.25, method="lower")
         is_ordered = np.abs(np.diff(days)).sum() <= 1.5 * np.ptp(days)
         order = np.argsort(times, kind="stable").tobytes()
-        fill = min(1, gap / gaps.mean())
+        fill, is_even = min(1, gap / gaps.mean()), gaps.min() > 0.6 * gaps.mean()
         gap = gap if parsed.has_unit else np.inf
-        return cls(times, parsed.is_usable, order, is_ordered, gap, fill)
+        return cls(times, parsed.is_usable, order, is_ordered, gap, fill, is_even)
 
     def merit(self) -> tuple[float, ...]:
         is_dated, is_full = self.times.dtype != float, self.fill > 0.5
@@ -81,6 +82,8 @@ class Candidate(NamedTuple):
 
     def casts_doubt_on(self, best: Self, is_alphabetical: bool) -> bool:
         """Rows that were sorted as text are in order by a wrong format, so that is no proof."""
+        if not (self.is_usable or best.is_even) and (is_alphabetical or not best.is_ordered):
+            return True  # the cells may have no year, and nothing shows that they have one
         is_fuller = self.fill > best.fill + 0.1
         if not (self.is_usable or is_fuller or self.gap < best.gap / 2):
             return False  # Mar-21, Apr-21 and May-21 are likelier months than the 21st of each

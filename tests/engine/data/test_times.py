@@ -137,7 +137,9 @@ def test_two_digit_dates_with_gaps_are_never_scrambled(form, step):
 
 
 @pytest.mark.parametrize("form", ["%d-%b", "%b %d", "%d/%m", "%d.%m"])
-@pytest.mark.parametrize(("step", "count"), [("D", 30), ("D", 90), ("B", 250), ("W", 40)])
+@pytest.mark.parametrize(
+    ("step", "count"), [("D", 30), ("D", 90), ("B", 30), ("B", 250), ("W", 40), ("W", 90)]
+)
 def test_a_day_is_never_taken_for_a_year(form, step, count):
     """Excel shows 15 March as 15-Mar, which could also be March 2015."""
     days = pd.date_range("2021-03-15", periods=count, freq=step)
