@@ -8,6 +8,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from gatelab import engine
+from gatelab.ui import jupyter
 from support.harness import ROOT
 
 NOTEBOOK = ROOT / "examples" / "arrays-to-own-cell.ipynb"
@@ -46,6 +48,15 @@ def test_a_reading_shows_its_answer_and_its_belt(shown, name, gate):
     table = belt[PLOTLY]["layout"]["meta"]["table"]
     assert "“positive”" in answer["text/html"]
     assert gate in table["head"] and len(table["rows"]) == 6
+
+
+def test_a_long_belt_fits_a_notebook_and_can_be_dragged(monkeypatch):
+    displayed = []
+    monkeypatch.setattr(jupyter, "display", lambda *parts: displayed.extend(parts))
+    jupyter.show_reading(engine.start("durian").inspect("I like apples and then " * 4))
+    layout = displayed[-1].layout
+    assert layout.width < 900 and layout.dragmode == "pan" and not layout.xaxis.fixedrange
+    assert 14 < layout.xaxis.range[0] < 15 and layout.xaxis.range[1] > 20
 
 
 def test_vectors_show_their_map(shown):

@@ -1,5 +1,6 @@
 """How runs, readings and vectors show themselves in a notebook. engine/jupyter.py calls these."""
 
+import plotly.graph_objects as go
 from IPython.display import HTML, display
 
 from gatelab.engine.messages import _
@@ -10,6 +11,7 @@ from gatelab.engine.word2vec.projection import pca
 from gatelab.engine.word2vec.vectors import Vectors, unit
 from gatelab.ui.boards.drawing import Drawing
 from gatelab.ui.charts.belt import belt_chart
+from gatelab.ui.charts.machine import PITCH
 from gatelab.ui.charts.standalone import standalone
 from gatelab.ui.charts.word_labels import HEIGHT
 from gatelab.ui.charts.word_maps import word_map
@@ -18,7 +20,7 @@ from gatelab.ui.panels.answer import in_words
 
 SECONDS_BETWEEN_BARS = 0.2
 WORDS_ON_MAP = 500
-MOST_DRAWN = 100  # timesteps of a belt
+MOST_DRAWN, MOST_IN_VIEW = 100, 6  # timesteps of a belt
 
 
 def show_run(run: Run) -> None:
@@ -38,7 +40,10 @@ def show_reading(reading: Reading) -> None:
     title = _("The conveyor belt of unit 1 of {count}", count=layer.h.shape[1])
     belt = belt_chart(layer, reading.tokens, step=steps if steps > MOST_DRAWN else None)
     answer = warning(reading.warning) if reading.warning else tag("p", _answer(reading))
-    display(HTML(answer), standalone(belt, title))
+    figure = standalone(belt, title)
+    if steps > MOST_IN_VIEW:
+        _show_only_the_end(figure)
+    display(HTML(answer), figure)
 
 
 def show_vectors(vectors: Vectors) -> None:
@@ -68,6 +73,15 @@ def train_with_bar(*runs: Run) -> None:
         while not run.ended and run.step < run.steps:
             run.advance(seconds=SECONDS_BETWEEN_BARS)
             shown.update(bar())
+
+
+def _show_only_the_end(belt: go.Figure) -> None:
+    """A notebook would cut a wider belt off. The rest is reached by dragging."""
+    first, last = belt.layout.xaxis.range
+    hidden = last - first - MOST_IN_VIEW - 0.2
+    title = f"{belt.layout.title.text} · {_('Drag it to the right for earlier timesteps')}"
+    belt.update_layout(width=belt.layout.width - hidden * PITCH, dragmode="pan", title_text=title)
+    belt.update_xaxes(range=[first + hidden, last], fixedrange=False)
 
 
 def _answer(reading: Reading) -> str:
