@@ -25,6 +25,10 @@ NO_SEPARATOR = "\x1f"
 OPENING_QUOTE = re.compile(
     r'"(?<![^\t\n]")(?:(?:(?:[^"\t]|"")*+|(?:[^"\n]|"")*+)"(?![^\t\n])|(?P<stray>[^\t\n]*))'
 )
+# Above JSON there may be comments, or a title, which has no separator as a header would.
+JSON_RECORDS = re.compile(
+    r'(?P<title>(?>(?:#|//).*\n|[^\n\t,;|"{\[]*\n){0,20})\s*(?P<list>\[\s*)?\{\s*"'
+)
 TOO_MANY = N_(
     "{name} is past the limit of {rows:,} rows, {columns:,} columns or {cells:,} cells. "
     "Use a part of it."
@@ -52,10 +56,12 @@ def read_grid(source: Source, account: Account) -> Grid:
     text = decode(source, account)
     text = re.sub(r"(?m)^```\w*$", "", text) if text.startswith("```") else text  # from a chat
     check_size(account, text.count("\n") - 1)
-    if records := re.match(r'\s*(\[\s*)?\{\s*"', text):
+    if start := JSON_RECORDS.match(text):
+        above, text = start["title"].splitlines(), text[start.end("title") :]
+        account.note("title", [row for row, line in enumerate(above, 1) if line.strip()])
         with account.refusing(BAD_JSON):
             lines = filter(str.strip, text.split("\n"))
-            frame = pd.DataFrame(json.loads(text) if records[1] else map(json.loads, lines))
+            frame = pd.DataFrame(json.loads(text) if start["list"] else map(json.loads, lines))
         check_size(account, *frame.shape)
         rows = np.vstack([frame.columns, frame.to_numpy(object, na_value="")])
         return Grid(_as_text(rows), has_header=True)

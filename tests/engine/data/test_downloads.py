@@ -66,6 +66,15 @@ def test_series_told_apart_by_two_columns_are_picked_one_column_at_a_time():
     assert read_series(source, "sales,item=3,shop=2").values.tolist() == list(range(2310, 2325))
 
 
+@pytest.mark.parametrize("above", ["Reviews of 2024\n\n", "# text, label\n", "// exported\n"])
+@pytest.mark.parametrize("form", ["{}\n{}\n", "[{},\n{}]"])
+def test_json_may_have_a_title_or_a_comment(above, form):
+    rows = form.format('{"text": "so good", "label": "a"}', '{"text": "bad", "label": "b"}')
+    found = read_labelled(file(above + rows, "a.json"))
+    assert found.texts == ["so good", "bad"]
+    assert "Rows above the table were left out: 1." in found.account.notes()
+
+
 def test_json_may_hold_a_nul():
     rows = '{"text": "so\\u0000 good", "label": 1}\n{"text": "bad", "label": 0}\n'
     assert read_labelled(file(rows, "a.jsonl")).texts == ["so good", "bad"]
