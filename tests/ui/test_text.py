@@ -78,6 +78,12 @@ def test_samples_follow_the_prompt_the_temperature_and_the_unit():
     assert f'title="h = {reading.layers[0].h[1, 2]:+.2f}">m<' in frame.html
 
 
+def test_the_colouring_outlasts_a_forces_slider_and_opens_from_an_old_link():
+    viewer = viewer_for("names", trained=False, **SMALL)
+    assert 'title="f = ' in Frame(viewer, by="f", value=0.5).html
+    assert 'title="c = ' in Frame(viewer, value="c").html
+
+
 @pytest.mark.parametrize("preset", ["sentiment", "names", "shakespeare", "pairs"])
 def test_a_users_markup_stays_text(preset):
     app = open_page("text", preset=preset, steps=1, hidden=2)

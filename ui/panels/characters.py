@@ -9,11 +9,12 @@ from gatelab.engine.recurrent.reading import checked_input, continuations, singl
 from gatelab.engine.tasks.vocabulary import END, UNKNOWN, visible
 from gatelab.ui.charts.style import name_of
 from gatelab.ui.charts.text import next_chart
-from gatelab.ui.live.controls import button, number_box, select, slider
+from gatelab.ui.live.controls import number_box, select
 from gatelab.ui.live.html import Html, bar, card, join, note, row, shaded, tag
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.belt import belt
 from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
+from gatelab.ui.panels.sampling import Sampling, sampling_controls, sampling_in
 
 COLOURED = 560  # characters of held-out text
 HEIGHT = 190
@@ -28,24 +29,19 @@ def writing(scene: Scene) -> Html:
     return join(
         prompt_controls(scene),
         problem,
-        row(text_card, _next(scene, prompt, _lot(scene)[0]), widths=(1.7, 1)),
+        row(text_card, _next(scene, prompt, _sampling(scene).temperature), widths=(1.7, 1)),
         _coloured(scene, samples),
     )
 
 
 def prompt_controls(scene: Scene) -> Html:
-    temperature, draw = _lot(scene)
-    return bar(
-        input_box(scene, _("Prompt")),
-        slider(_("Temperature"), "temperature", temperature, 0, 2, 0.1),
-        button(_("Draw again"), {"draw": draw + 1}, disabled=not temperature),
-    )
+    return bar(input_box(scene, _("Prompt")), sampling_controls(_sampling(scene)))
 
 
 def written(scene: Scene, prompt: Array) -> tuple[Html, list[Array]]:
     """How the model goes on from the prompt: as a card, and as symbols."""
     count, length = scene.task.samples
-    rests = continuations(scene.network, prompt, count, length, *_lot(scene))
+    rests = continuations(scene.network, prompt, count, length, *_sampling(scene))
     return _samples(scene, prompt, rests), [np.append(prompt, rest) for rest in rests]
 
 
@@ -58,15 +54,14 @@ def written_belt(scene: Scene) -> Html:
     """The belt on the prompt, and on what the model writes after it."""
     text, problem = typed_input(scene)
     prompt = checked_input(scene.task, text)
-    rest = continuations(scene.network, prompt, 1, ON_THE_BELT, *_lot(scene))[0]
+    rest = continuations(scene.network, prompt, 1, ON_THE_BELT, *_sampling(scene))[0]
     inspection = try_input(scene, text + scene.task.spell(rest[rest != UNKNOWN]))
     controls = bar(input_box(scene, _("Prompt")), belt_controls(inspection))
     return join(controls, problem, belt(scene, inspection))
 
 
-def _lot(scene: Scene) -> tuple[float, int]:
-    """The temperature, and the seed of the draw."""
-    return scene.real("temperature", 0, 2, 0.8), scene.number("draw", 0, 10**6)
+def _sampling(scene: Scene) -> Sampling:
+    return sampling_in(scene, usual_temperature=0.8)
 
 
 def _samples(scene: Scene, prompt: Array, rests: list[Array]) -> Html:
@@ -100,7 +95,8 @@ def _coloured(scene: Scene, samples: list[Array]) -> Html:
     sources = {"held-out": _("held-out text"), "own": _("what it wrote")}
     source = scene.choice("text", list(sources))
     shown = {name: cell.about.values[name] for name in (*cell.about.states, *cell.about.gates)}
-    name = scene.choice("value", list(shown))
+    linked = scene.text("value")  # the key in links of 0.1.0, which a force's slider uses too
+    name = scene.choice("by", list(shown), linked if linked in shown else None)
     unit, layer = (
         scene.number("unit", 1, settings.hidden),
         scene.number("depth", 1, settings.layers),
@@ -118,7 +114,7 @@ def _coloured(scene: Scene, samples: list[Array]) -> Html:
         spans.append(Html("   "))
     controls = bar(
         select(_("Colour"), "text", source, sources),
-        select(_("By"), "value", name, {each: name_of(shown[each]) for each in shown}),
+        select(_("By"), "by", name, {each: name_of(shown[each]) for each in shown}),
         settings.layers > 1 and number_box(_("Layer"), "depth", layer, 1, settings.layers),
         number_box(_("Unit"), "unit", unit, 1, settings.hidden),
         note(_("Orange is above 0 and blue below, after reading that character.")),

@@ -12,7 +12,7 @@ from gatelab.engine.tasks.melody import TUNES, hertz, notes_of
 from gatelab.ui.charts.shapes import candidates_chart, length_chart, piano_roll, vector_chart
 from gatelab.ui.charts.style import ROLE_COLOURS, colour_of
 from gatelab.ui.charts.wiring import Gaze, Wiring, narrow_wiring_charts, wiring_chart
-from gatelab.ui.live.controls import button, select, slider, sound_button
+from gatelab.ui.live.controls import select, sound_button
 from gatelab.ui.live.html import Html, bar, card, join, note, row, tag, warning
 from gatelab.ui.live.scene import Scene
 from gatelab.ui.panels.answer import label_name
@@ -20,6 +20,7 @@ from gatelab.ui.panels.belt import belt
 from gatelab.ui.panels.inspection import belt_controls, input_box, try_input, typed_input
 from gatelab.ui.panels.layers import both_directions, depth_remark, direction_remark, each_layer
 from gatelab.ui.panels.pixels import image, image_controls, pixel_editor
+from gatelab.ui.panels.sampling import sampling_controls, sampling_in
 from gatelab.ui.panels.truncation import truncation_remark
 
 # What the model reads, the controls that set it, and what is wrong with it.
@@ -34,9 +35,9 @@ ROWS_WHILE_PLAYING, ROWS_AT_REST = 300, 5000  # held-out rows behind the score b
 def overview(scene: Scene) -> Html:
     look = _look(scene)
     given, controls, problem = look.input(scene)
-    temperature, draw = scene.real("temperature", 0, 3, 0), scene.number("draw", 0, 10**6)
-    reading = read(scene.task, scene.network, given, (), temperature, draw)
-    decoding = _decoding(temperature, draw) if reading.written else None
+    sampling = sampling_in(scene, usual_temperature=0)
+    reading = read(scene.task, scene.network, given, (), *sampling)
+    decoding = sampling_controls(sampling) if reading.written else None
     known = [_("It knows these words: {words}.", words=listing(scene.task.words))]
     return join(
         bar(controls, decoding, look.listen(reading), problem),
@@ -177,23 +178,6 @@ def tune(scene: Scene, reading: Reading) -> Html:
     what = _("{tune}, note for note", tune=_(names[0])) if names else _("None of its tunes")
     roll = scene.chart("roll", piano_roll(notes_of(played)), HEIGHT, _("Piano roll"))
     return card(what, roll)
-
-
-def _decoding(temperature: float, draw: int) -> Html:
-    if not temperature:
-        how = button(
-            _("Draw again"),
-            {},
-            hint=_("At 0 the likeliest symbol is always taken, so the answer is always the same."),
-            disabled=True,
-        )
-    else:
-        how = button(
-            _("Draw again"),
-            {"draw": draw + 1},
-            hint=_("Each symbol is picked at random, by its probability."),
-        )
-    return join(slider(_("Temperature"), "temperature", temperature, 0, 3, 0.1), how)
 
 
 def _state_name(name: str, layer: LayerTrace, layers: Sequence[LayerTrace]) -> str:
