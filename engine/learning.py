@@ -131,6 +131,7 @@ class Learner(ABC):
     working_bytes: int  # an upper estimate of the memory that a step takes
     advice: str | None = None  # marked with N_: what to try, if not more training
     gradient_norm: float = float("nan")  # of the latest step, before clipping
+    compiler_failed = False  # known after `compile`: it trains in plain NumPy
 
     @abstractmethod
     def __init__(self, task: Any, settings: Any) -> None:

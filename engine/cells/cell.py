@@ -55,7 +55,7 @@ class Cell:
         try:
             self.backward(self.forward(np.zeros((1, self.inputs))))  # the first call compiles
         except Exception:  # Numba raises many kinds. A fault in the cell itself comes back later
-            self.about.compiled_loops = self.about.plain_loops
+            self.about.compiled_loops, self.about.compiler_failed = self.about.plain_loops, True
             warnings.warn(_(UNCOMPILED, cell=self.title), stacklevel=2)
 
     def forward(

@@ -36,6 +36,7 @@ class Description:
         self.values = {value.symbol: value for value in values}
         self.gates = tuple(v.symbol for v in values if v.is_gate or v.role == "candidate")
         self.belt = self.with_role("memory") or HIDDEN
+        self.compiler_failed = False
 
         # The names of the rows of the time loop's arrays.
         self.a, self.before = [f"a_{s}" for s in self.sums], [f"{s}_prev" for s in self.states]

@@ -83,6 +83,7 @@ class RecurrentLearner(Learner):
 
     def compile(self) -> None:
         self.network.compile()
+        self.compiler_failed = self.network.cell.about.compiler_failed
 
     def train_step(self, step: int) -> float:
         return self.train_on(self.batch_at(step), step)

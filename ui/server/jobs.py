@@ -88,3 +88,4 @@ class Job:
                 run.history.append(record)
             self._checkpoint, self.crashes = turn.checkpoint, 0
             run.progress = copy(turn.checkpoint.progress)
+            run.learner.compiler_failed = turn.compiler_failed

@@ -1,5 +1,7 @@
 """What a viewer is told while it waits."""
 
+from gatelab.engine.cells.cell import UNCOMPILED
+from gatelab.engine.cells.own import cell_of
 from gatelab.engine.messages import _
 from gatelab.ui.server.pool import Pool
 from gatelab.ui.server.viewers import Viewer
@@ -18,6 +20,8 @@ def training_notice(viewer: Viewer, pool: Pool) -> str:
             return in_line(min(places))
     if viewer.is_catching_up:
         return _("Catching up to update {step:,}…", step=viewer.aimed_step)
+    if slow := [job.run.settings.cell for job in viewer.jobs if job.run.learner.compiler_failed]:
+        return _(UNCOMPILED, cell=cell_of(slow[0]).title)
     return ""
 
 

@@ -28,6 +28,7 @@ class Turn(NamedTuple):
     records: list[Record]
     snapshots: list[Array]
     checkpoint: Checkpoint
+    compiler_failed: bool
 
 
 _kept: dict[int, tuple[Run, int]] = {}  # by job, the latest last, each with its bytes
@@ -65,6 +66,6 @@ def forget() -> None:
 
 
 def _report(run: Run, state: Stored) -> Turn:
-    turn = Turn(run.history, run.snapshots, Checkpoint.of(run, state))
+    turn = Turn(run.history, run.snapshots, Checkpoint.of(run, state), run.learner.compiler_failed)
     run.history, run.snapshots = [], []  # the server keeps them
     return turn
