@@ -154,3 +154,13 @@ def test_mistakes_and_the_best_unit_agree_with_single_readings():
     c = np.ravel([run.trace(x).c[:, best.unit - 1] for x in samples])
     sums = np.ravel([np.cumsum(x.sum(axis=1) - 1.5) for x in samples])
     assert best.correlation == pytest.approx(np.corrcoef(c, sums)[0, 1], abs=1e-5)
+
+
+def test_a_load_that_rounds_to_nothing_has_no_sign_and_a_minus_is_never_a_hyphen():
+    viewer = viewer_for("durian")
+    for tab in "belt", "cell", "numbers":
+        frame = Frame(viewer, tab=tab, stage=1)
+        texts = [trace.get("text") for chart in frame.figures.values() for trace in chart["data"]]
+        written = f"{texts} {frame.text}"
+        assert re.search(r"−\d\.\d\d", written)
+        assert not re.search(r"-\d\.\d\d|[+−]0\.00\b", written)

@@ -21,6 +21,8 @@ from gatelab.ui.charts.style import (
     line,
     picks_along_x,
     plain,
+    signed,
+    two_decimals,
     window,
 )
 
@@ -86,7 +88,7 @@ def _parts(cell: Description, numbers: dict[str, float]) -> Iterator[Wire | Node
 
     def told(name: str, value: float | None = None) -> str:
         shown = name.replace("_prev", f"<sub>{_('prev')}</sub>")
-        return f"{shown} = <b>{numbers[name] if value is None else value:.2f}</b>"
+        return f"{shown} = <b>{two_decimals(numbers[name] if value is None else value)}</b>"
 
     has = cell.with_role
     keep, write, reset, show = has("keep"), has("write"), has("reset"), has("show")
@@ -135,7 +137,7 @@ def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: in
     steps = list(window(step, len(tokens), MOST_UNROLLED))
     state, level = state_of(layer), [0] * len(steps)
     between = [t + (0.5 if layer.direction == "forward" else -0.5) for t in steps]
-    values = [f"{getattr(layer, state.symbol)[t - 1, unit - 1]:+.2f}" for t in steps]
+    values = [signed(getattr(layer, state.symbol)[t - 1, unit - 1]) for t in steps]
     arrow = "triangle-right" if layer.direction == "forward" else "triangle-left"
     boxes = {"symbol": "square", "size": 28, "color": "#3d4757", "opacity": 1}
     data = [
@@ -147,7 +149,7 @@ def unrolled_chart(layer: LayerTrace, tokens: Sequence[str], unit: int, step: in
     ]
     return figure(
         data,
-        (4, 4, 2, 2),
+        (4, 22, 2, 2),
         xaxis={"visible": False, "fixedrange": True, "range": [steps[0] - 0.8, steps[-1] + 0.8]},
         yaxis={"visible": False, "fixedrange": True, "range": [-1.4, 1]},
         shapes=[band(step - 0.4, step + 0.4)],

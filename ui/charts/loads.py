@@ -18,6 +18,7 @@ from gatelab.ui.charts.style import (
     colour_of,
     faded,
     name_of,
+    signed,
     tinted,
     with_powers_of_ten,
 )
@@ -100,10 +101,6 @@ def backward_loads(layer: LayerTrace, gradients: LayerGradients, unit: int) -> L
         (CRIMSON, faded(CRIMSON, 0.4) if gate else CRIMSON),
         is_gradient=True,
     )
-
-
-def signed(value: float) -> str:
-    return f"{round(value, 2) + 0:+.2f}".replace("+0.00", "0.00").replace("-", "−")
 
 
 def significant(value: float) -> str:

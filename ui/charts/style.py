@@ -158,6 +158,15 @@ def is_wide(letter: str) -> bool:
     return east_asian_width(letter) in ("W", "F")
 
 
+def two_decimals(value: float) -> str:
+    """With a true minus sign, and never −0.00."""
+    return f"{value:z.2f}".replace("-", "−")
+
+
+def signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("+0.00", "0.00").replace("-", "−")
+
+
 def with_powers_of_ten(number: str) -> str:
     """3e-09 as a textbook prints it: 3×10⁻⁹."""
     return re.sub(r"e([-+]\d+)", lambda power: "×10" + str(int(power[1])).translate(RAISED), number)

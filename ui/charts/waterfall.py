@@ -25,8 +25,10 @@ from gatelab.ui.charts.style import (
     line,
     name_of,
     picks_along_x,
+    signed,
     ticks,
     tinted,
+    two_decimals,
     window,
 )
 
@@ -170,7 +172,7 @@ def _numbers(flow: Flow, steps: Array, heading: int, state: Value, each: bool) -
         (
             t + 0.36 * heading,
             value,
-            f"{value:+.2f}",
+            signed(value),
             colour_of(state),
             "top center" if value >= 0 else "bottom center",
         )
@@ -187,19 +189,19 @@ def _rows(rows: Sequence[Row], steps: Array) -> list[dict[str, Any]]:
     if not rows:
         return []
     values = np.concatenate([row.values[steps - 1] for row in rows])
-    signed = np.repeat([row.signed for row in rows], len(steps))
+    has_sign = np.repeat([row.signed for row in rows], len(steps))
     colours = [row.colour for row in rows for _step in steps]
     x, y = np.tile(steps, len(rows)), np.repeat(np.arange(len(rows)), len(steps))
     bars = {"type": "bar", "orientation": "h", "yaxis": "y2", "y": y + 0.24, "width": 0.34}
     bars |= {"showlegend": False, "hoverinfo": "skip"}
-    texts = [f"{v:+.2f}" if sign else f"{v:.2f}" for v, sign in zip(values.tolist(), signed)]
+    texts = [signed(v) if sign else two_decimals(v) for v, sign in zip(values.tolist(), has_sign)]
     return [
         bars
         | {"base": x - 0.42, "x": np.full(len(x), 0.84), "marker": {"color": faded(GREY, 0.18)}},
         bars
         | {
-            "base": x - 0.42 * ~signed,  # a value that has a sign grows from the middle
-            "x": np.clip(values, -1, 1) * np.where(signed, 0.42, 0.84),
+            "base": x - 0.42 * ~has_sign,  # a value that has a sign grows from the middle
+            "x": np.clip(values, -1, 1) * np.where(has_sign, 0.42, 0.84),
             "marker": {"color": colours},
         },
         labels(x, y - 0.2, texts, colours, yaxis="y2"),

@@ -12,7 +12,7 @@ from gatelab.engine.recurrent.reading import Reading, read
 from gatelab.engine.run import Run
 from gatelab.engine.tasks.vocabulary import visible
 from gatelab.ui.charts.attention import ATTENTION_COLOUR, alignment_chart, with_and_without_chart
-from gatelab.ui.charts.loads import signed
+from gatelab.ui.charts.style import signed
 from gatelab.ui.charts.wiring import Gaze
 from gatelab.ui.live.controls import select
 from gatelab.ui.live.html import Html, bar, card, coloured, join, note, row, say, strip, table, tag

@@ -8,6 +8,7 @@ from gatelab.engine.cells import Cell
 from gatelab.engine.cells.values import Role
 from gatelab.engine.messages import N_, _
 from gatelab.ui.charts.cell import cell_chart, unrolled_chart
+from gatelab.ui.charts.style import two_decimals
 from gatelab.ui.live.controls import button, play_button
 from gatelab.ui.live.html import Html, bar, card, join, note, row, say, tag
 from gatelab.ui.live.scene import Scene
@@ -25,39 +26,37 @@ class Stage(NamedTuple):
 RESET = Stage(
     N_("Reset gate"),
     ("reset",),
-    N_("The reset gate lets {reset:.0%} of the past shape the candidate."),
+    N_("The reset gate lets {reset} of the past shape the candidate."),
 )
 KEEP = Stage(
     N_("Forget"),
     ("keep",),
-    N_("This gate keeps {keep:.0%} of the {before:.2f} that the belt brought in."),
+    N_("This gate keeps {keep} of the {before} that the belt brought in."),
 )
 WRITE = Stage(
     N_("Input and candidate"),
     ("write", "inner", "candidate"),
-    N_("The cell proposes {candidate:.2f}, and the input gate lets {write:.0%} of that through."),
+    N_("The cell proposes {candidate}, and the input gate lets {write} of that through."),
 )
 PROPOSE = Stage(
     N_("Candidate"),
     ("inner", "candidate"),
-    N_("From the input and the past, the cell proposes {candidate:.2f}."),
+    N_("From the input and the past, the cell proposes {candidate}."),
 )
 ADD = Stage(
     N_("New memory"),
     ("memory",),
-    N_("What was kept and what was written are added: the belt now carries {memory:.2f}."),
+    N_("What was kept and what was written are added: the belt now carries {memory}."),
 )
 SHOW = Stage(
     N_("Output"),
     ("show", "output"),
     N_(
-        "The output gate shows {show:.0%} of the squashed belt, so h is {output:.2f}. "
+        "The output gate shows {show} of the squashed belt, so h is {output}. "
         "The belt itself travels on unchanged."
     ),
 )
-REPLACE = Stage(
-    N_("New state"), ("output",), N_("h was {h_prev:.2f}, and from now on it is {output:.2f}.")
-)
+REPLACE = Stage(N_("New state"), ("output",), N_("h was {h_prev}, and from now on it is {output}."))
 
 
 def stages_of(cell: type[Cell]) -> list[Stage]:
@@ -113,5 +112,9 @@ def opened_cell(scene: Scene, inspection: Inspection, usual: int = 0) -> Html:
 
 
 def _sentence(cell: type[Cell], stage: Stage, numbers: dict[str, float]) -> str:
-    by_role = {value.role: numbers[name] for name, value in cell.about.values.items()}
-    return _(stage.sentence, **numbers | by_role | {"before": numbers[f"{cell.about.belt}_prev"]})
+    by_role = {
+        value.role: f"{numbers[name]:.0%}" if value.is_gate else two_decimals(numbers[name])
+        for name, value in cell.about.values.items()
+    }
+    before, h_prev = (two_decimals(numbers[name]) for name in (f"{cell.about.belt}_prev", "h_prev"))
+    return _(stage.sentence, **by_role, before=before, h_prev=h_prev)

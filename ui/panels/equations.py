@@ -8,7 +8,7 @@ from typing import Any
 from gatelab.engine.cells.description import Description
 from gatelab.engine.messages import _, shorten
 from gatelab.engine.recurrent.reading import LayerTrace
-from gatelab.ui.charts.style import colour_of
+from gatelab.ui.charts.style import colour_of, two_decimals
 from gatelab.ui.live.html import Html, coloured, join, strip, tag
 from gatelab.ui.panels.inspection import Inspection
 
@@ -93,7 +93,7 @@ def _symbol(term: str) -> Html:
 
 
 def _written(number: float, in_brackets: bool = False) -> str:
-    text = f"{round(number, 2) + 0:.2f}".replace("-", "−")
+    text = two_decimals(number)
     return f"({text})" if in_brackets and text[0] == "−" else text
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from gatelab.engine.cells.values import HIDDEN, Role
 from gatelab.engine.messages import _
 from gatelab.engine.recurrent.gradients import LayerGradients
-from gatelab.ui.charts.loads import flow_of, keep_gate, signed, significant
-from gatelab.ui.charts.style import BLUE, CRIMSON, GREEN, colour_of
+from gatelab.ui.charts.loads import flow_of, keep_gate, significant
+from gatelab.ui.charts.style import BLUE, CRIMSON, GREEN, colour_of, signed
 from gatelab.ui.live.html import Html, coloured, join, tag
 from gatelab.ui.panels.equations import step_name
 from gatelab.ui.panels.inspection import Inspection
