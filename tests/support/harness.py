@@ -15,6 +15,10 @@ ROOT = Path(__file__).parents[2]
 GATELAB = [sys.executable, "-m", "gatelab.cli"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+ADDRESS_IS_WRITTEN = """() => {
+  const panel = document.querySelector(".gatelab")?.parentElement.panel;
+  return !panel?.addressTimer || panel.address === location.search;
+}"""
 
 
 def find_chromium():
@@ -106,6 +110,7 @@ class Tab:
         self.page.wait_for_timeout(120)
         self.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
         self.page.wait_for_selector(".gatelab[aria-busy=false]", timeout=240_000)
+        self.page.wait_for_function(ADDRESS_IS_WRITTEN)
         return self
 
     def button(self, name):

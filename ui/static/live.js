@@ -131,7 +131,7 @@ class Panel {
     if (this.notice.textContent !== notice) this.notice.textContent = notice;
   }
 
-  show({ controls, address, parts, notice, download }) {
+  show({ controls, address, parts, notice, download, busy }) {
     const isInUse = (control) =>
       this.outbox.waiting ||
       control === this.pressed?.target ||
@@ -146,7 +146,8 @@ class Panel {
     if (download) this.fetchFile(download);
     const embedding = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith("embed"));
     this.address = `?${[address, `${new URLSearchParams(embedding)}`].filter(Boolean).join("&")}`;
-    if (!this.addressTimer) this.writeAddress();
+    if (!this.addressTimer || (this.wasBusy && !busy)) this.writeAddress(); // a run that stops is there at once
+    this.wasBusy = busy;
   }
 
   fetchFile(key) {
@@ -158,6 +159,7 @@ class Panel {
 
   writeAddress() {
     const isCurrent = !this.life.signal.aborted && location.pathname === this.path && !window.gatelabReloading;
+    clearTimeout(this.addressTimer);
     this.addressTimer = null;
     if (!isCurrent || !this.address || this.address === location.search) return;
     history.replaceState(history.state, "", this.address);
