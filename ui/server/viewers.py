@@ -18,7 +18,7 @@ from gatelab.ui.server.errands import Errand
 from gatelab.ui.server.jobs import LIGHT_WORKING_BYTES, Job
 from gatelab.ui.storage import Upload
 
-PACES = {"slow": 5.0, "normal": 20.0, "full": 1e9}  # snapshots a second
+PACES = {"slow": 5.0, "normal": 24.0, "full": 1e9}  # snapshots a second
 STRIDES = (3, 6, 12)  # each divides the next, so a change of stride still meets frames in store
 LIGHT_TEXT = 100  # characters of input that the largest light run may be shown in the server
 REMEMBERED = 12  # choices, for each browser

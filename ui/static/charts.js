@@ -51,7 +51,8 @@ function themed(figure, { ink, dark, scale, leastType }) {
   const font = { color: ink, size: sized(TYPE_SIZE), family: '"Source Sans", sans-serif' };
   const axis = { gridcolor: GRID, zerolinecolor: "rgba(128,128,128,0.5)", title: { font } };
   for (const side of "lrtb") if (layout.margin?.[side]) layout.margin[side] *= font.size / TYPE_SIZE;
-  layout.template = { layout: { font, hoverlabel: { font: { size: font.size } }, colorway: [ink], xaxis: axis, yaxis: axis } };
+  const inked = { colorway: [ink], shapedefaults: { line: { color: ink } } };
+  layout.template = { layout: { font, hoverlabel: { font: { size: font.size } }, ...inked, xaxis: axis, yaxis: axis } };
   return { data, layout };
 }
 
