@@ -8,6 +8,7 @@ import random
 import secrets
 import time
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -26,6 +27,13 @@ class Tally:
     frames: int = 0  # that showed a new step
     playing_seconds: float = 0.0
     clicks: list[float] = field(default_factory=list)  # seconds until each was answered
+
+
+@lru_cache(maxsize=1000)
+def read_reply(reply: bytes, is_compressed: bool) -> dict[str, Any]:
+    """Equal replies are read once. Real students would not read theirs on the server's cores."""
+    frame = orjson.loads(gzip.decompress(reply) if is_compressed else reply)
+    return frame | {"parts": {name: part[:1] for name, part in frame["parts"].items()}}
 
 
 class Student:
@@ -80,7 +88,7 @@ class Student:
         assert headers.startswith(b"http/1.1 200"), headers
         size = int(headers.partition(b"content-length:")[2].split()[0])
         reply = await self.reader.readexactly(size)
-        frame = orjson.loads(gzip.decompress(reply) if b"encoding: gzip" in headers else reply)
+        frame = read_reply(reply, b"encoding: gzip" in headers)
         self.answered = time.perf_counter()
         self.have |= {name: part[0] for name, part in frame["parts"].items()}
         return frame

@@ -37,20 +37,26 @@ def area(piece):
     return abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
 
 
+def dials_of(chart):
+    """For each gate, the trace of its wires and rims, and that of its wedges."""
+    traces = [trace for trace in chart["data"] if "radius" in trace.get("meta", {})]
+    return list(zip(traces[::2], traces[1::2]))
+
+
 def test_crates_and_dials_are_drawn_to_the_size_of_their_numbers():
     layer = engine.train("sum-threshold", steps=300).trace(X)
     unit = int(np.ptp(layer.c, axis=0).argmax())
     c, chart = layer.c[:, unit], charts.belt_chart(layer, list("abcd"), unit + 1)
     assert c.min() < 0 < c.max()
     colours = forward_loads(layer, 1).colours
-    crates = [t for t in chart["data"] if t.get("fillcolor") in colours and "customdata" not in t]
+    crates = [t for t in chart["data"] if t.get("fillcolor") in colours and "meta" not in t]
     heights = np.zeros(4)
     for piece in (piece for trace in crates for piece in outlines(trace)):
         heights[int(piece[0, 0]) - 1] += np.ptp(piece[:, 1]) * np.sign(piece[0, 1])
     assert heights / heights[0] == pytest.approx(c / c[0], abs=0.02)
-    for gate, dials in zip("fio", (trace for trace in chart["data"] if "customdata" in trace)):
-        rims, wedges = outlines(dials)[2::4], outlines(dials)[3::4]
-        shares = [area(wedge) / area(rim[:25]) for rim, wedge in zip(rims, wedges)]
+    for gate, (rims, wedges) in zip("fio", dials_of(chart), strict=True):
+        pairs = zip(outlines(rims)[2::3], outlines(wedges))
+        shares = [area(wedge) / area(rim) for rim, wedge in pairs]
         assert shares == pytest.approx(getattr(layer, gate)[:, unit], abs=0.02)
 
 
@@ -125,6 +131,6 @@ def test_any_cell_is_drawn_from_what_it_says_about_itself(cell, dials, monkeypat
         frame = Frame(viewer, every_tab=True, layer=layer, step=3, upto=3, stage=0)
         assert 'class="warning"' not in frame.html
         for name in ("belt", "belt-back"):
-            assert sum("customdata" in trace for trace in frame.figures[name]["data"]) == dials
+            assert len(dials_of(frame.figures[name])) == dials
     about = viewer.jobs[0].run.learner.network.cell.about
     assert all(equation.code in frame.text for equation in about.equations.values())

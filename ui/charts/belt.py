@@ -62,7 +62,7 @@ def belt_chart(
     data = [
         *(_for(size, trace) for size in LEAST_PITCH for trace in machine.cells(size)),
         *machine.wires(loads.h_colour),
-        *map(machine.dial, machine.dials),
+        *(trace for gate in machine.dials for trace in machine.dial(gate)),
         *machine.band(),
         *_crates(machine, loads),
         machine.junctions(),

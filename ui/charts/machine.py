@@ -116,28 +116,29 @@ class Machine:
             feeds.append([(COLUMNS["keep"], bus), (middle, bus)])
         return [stroked(self._repeat(feeds), GREY), stroked(self._repeat(h), h_colour, 2)]
 
-    def dial(self, gate: Value) -> Trace:
-        """A gate's wire and dials. The wire and the rim go out and back, so only wedges fill.
-
-        `customdata` is each point's centre, about which the browser keeps the dials round.
-        """
+    def dial(self, gate: Value) -> list[Trace]:
+        """A gate's wires and rims, and then the wedges that show how far it is open."""
         radius, row = self.radius, self.dials[gate]
         opening = np.nan_to_num(getattr(self.layer, gate.symbol)[self.steps - 1, self.unit - 1])
         in_column = [y for v, y in self.dials.items() if COLUMNS[v.role] == COLUMNS[gate.role]]
         top = min([y - radius for y in in_column if y > row], default=0)
         bottom = self.bus if row == min(in_column) else row - radius
-        rim = np.exp(1j * np.concatenate([CIRCLE, CIRCLE[::-1]])) * radius
         # As complex numbers: up is real and right is imaginary, so a dial opens clockwise.
         wires = [top - row, radius, np.nan, -radius, bottom - row, np.nan]
-        fixed = np.tile(np.concatenate([wires, rim, [np.nan, 0]]), (len(opening), 1))
-        wedge = np.exp(1j * opening[:, None] * CIRCLE) * radius
-        points = np.hstack([fixed, wedge, np.full((len(opening), 1), np.nan)])
-        centres = np.repeat(self.at(COLUMNS[gate.role]), points.shape[1]).round(2)
-        x, y = centres + points.imag.ravel() / PITCH, row + points.real.ravel()
+        rim = np.concatenate([wires, np.exp(1j * CIRCLE) * radius, [np.nan]])
+        wedges = np.exp(1j * opening[:, None] * CIRCLE) * radius
+        wedges = np.hstack([0 * opening[:, None], wedges, np.full((len(opening), 1), np.nan)])
+
+        def placed(points: Array) -> tuple[Array, Array]:
+            x = self.at(COLUMNS[gate.role])[:, None] + points.imag / PITCH
+            return x.ravel().round(3), np.resize(row + points.real, x.size).round(1)
+
         # On the way back, only the gate that keeps acts on the belt.
         colour = faded(GREY, 0.6) if self.runs_back and gate.role != "keep" else colour_of(gate)
-        centred = {"customdata": centres, "meta": {"row": row, "radius": radius}}
-        return filled((x.round(4), y.round(1)), colour, colour) | centred
+        # The browser keeps the dials round about these centres.
+        centres = {"column": self.heading * COLUMNS[gate.role], "row": row, "radius": radius}
+        traces = stroked(placed(rim), colour), filled(placed(wedges), colour, colour)
+        return [trace | {"meta": centres} for trace in traces]
 
     def band(self) -> list[Trace]:
         """Arrows among its rollers show which way it runs."""

@@ -5,7 +5,7 @@ import time
 
 ALONE_SECONDS = 0.04
 CHECK_SECONDS = 0.05
-LATE_SECONDS = 0.015  # a server that wakes up later than this has more requests than it can answer
+LATE_SECONDS = 0.04  # a server that wakes up later than this has more requests than it can answer
 MOST_SLOWED = 3.0
 
 

@@ -29,6 +29,7 @@ ABANDONED_WHEN_FULL_SECONDS = 120
 VIEWERS_A_PAGE = 8  # for one browser: its tabs
 RECENT_RUNS = 4  # that a browser can go back to
 PREPARING_AT_ONCE = 2
+SOON_SECONDS = 0.1
 
 
 class FullError(Exception):
@@ -130,7 +131,8 @@ class RunRegistry:
             for action in actions:
                 viewer.act(action)
             was_playing = viewer.playing
-            if not (actions and viewer.playing):  # a click is answered first, with less to redraw
+            # A click is answered first, with less to redraw, unless the next frame is far off.
+            if not (actions and viewer.playing and self.frame_seconds() < SOON_SECONDS):
                 viewer.tick(self.frame_seconds())
             if (actions or not was_playing or not viewer.playing) and viewer.next_job():
                 self.lock.notify_all()

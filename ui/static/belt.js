@@ -51,10 +51,11 @@ function asShape({ x, y, line, fillcolor }) {
   return { type: "path", path: moves.join(""), line, fillcolor, layer: "below" };
 }
 
-function roundDials({ customdata: centres, ...trace }, aspect, shrink) {
-  const { row, radius } = trace.meta;
+function roundDials(trace, aspect, shrink) {
+  const { column, row, radius } = trace.meta;
+  const centre = (x) => Math.round(x - column) + column;
   const isOnDial = (y) => y !== null && Math.abs(y - row) <= radius + 0.1;
-  const x = trace.x.map((x, k) => centres[k] + (x - centres[k]) * aspect * shrink);
+  const x = trace.x.map((x) => centre(x) + (x - centre(x)) * aspect * shrink);
   return { ...trace, x, y: trace.y.map((y) => (isOnDial(y) ? row + (y - row) * shrink : y)) };
 }
 
