@@ -65,6 +65,7 @@ def is_available() -> bool:
 def compiled(function: Function, first: Function | None = None) -> Function:
     """`function` for float32 arrays, along with all that it calls. It compiles on its first call.
 
+    It may fill the arrays that it is given, but must not return one.
     `first` is a function to pass as its first argument. The machine code is kept on disk under a
     digest of the code, so an edited function never runs as it used to be.
     """
@@ -75,18 +76,43 @@ def compiled(function: Function, first: Function | None = None) -> Function:
     digest = hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
     if digest not in _made:
         code = (_call_with_first if first else _call).__code__
-        entry = FunctionType(code, names | {"__name__": __name__})
+        entry = FunctionType(code, names | {"borrowed": _borrowing(), "__name__": __name__})
         entry.__qualname__ = f"{function.__name__}_{digest}"  # which names the cache's file
         _made[digest] = _jit(entry)
     return _made[digest]
 
 
 def _call(*given: Any) -> Any:
-    return function(*given)  # noqa: F821
+    return function(*borrowed(given))  # type: ignore[name-defined]  # noqa: F821
 
 
 def _call_with_first(*given: Any) -> Any:
-    return function(first, *given)  # type: ignore[name-defined]  # noqa: F821
+    return function(first, *borrowed(given))  # type: ignore[name-defined]  # noqa: F821
+
+
+def _borrowing() -> Function:
+    """Gives the same arrays with no owner. The caller holds on to them anyway.
+
+    Numba would otherwise count each slice of them in and out: a third of CBOW's time.
+    """
+    from numba import types
+    from numba.extending import intrinsic
+
+    def borrowed(_typing: Any, kinds: Any) -> tuple[Any, Function]:
+        def write_code(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            (given,) = arguments
+            for k, kind in enumerate(kinds):
+                if isinstance(kind, types.Array):
+                    array = context.make_array(kind)(
+                        context, builder, builder.extract_value(given, k)
+                    )
+                    array.meminfo = array.meminfo.type(None)
+                    given = builder.insert_value(given, array._getvalue(), k)
+            return given
+
+        return kinds(kinds), write_code
+
+    return intrinsic(borrowed)
 
 
 def _jit(entry: Function) -> Function:

@@ -15,7 +15,7 @@ from .corpus import Corpus, yes_and_no
 from .exam import Exam, set_exam
 from .sampler import UnigramSampler, keep_probabilities
 from .settings import Word2VecSettings, fitted
-from .training import train
+from .training import spares, train
 from .vectors import Vectors
 from .word_ids import BREAK, tidy
 
@@ -126,7 +126,8 @@ class Word2Vec(Learner):
         is_cbow = self.settings.model == "cbow"
         # A whole window shares skip-gram's negatives, so it has twice as many, each worth half.
         drawn = self.sampler.draw((len(text) + self.settings.negatives, 1 if is_cbow else 2), rng)
-        return _compiled_train()(*self.matrices, text, reaches, drawn, is_cbow, float(rate))
+        given = text, reaches, drawn, is_cbow, float(rate)
+        return _compiled_train()(*self.matrices, *given, *spares(np.float32))
 
     def _subsample(self, text: Array, rng: Generator) -> Array:
         return rng.random(len(text), np.float32) < self.keep.take(text)

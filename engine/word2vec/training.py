@@ -4,6 +4,8 @@ Each word has an input vector, its row of W_in, and an output vector, its row of
 The `spare` arrays are only room for results: read past them.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..learning import Array
@@ -17,7 +19,15 @@ SPARE = (5, 512)  # enough for the largest dim, window and negatives that the se
 
 
 def train(
-    W_in: Array, W_out: Array, text: Array, reaches: Array, drawn: Array, cbow: bool, rate: float
+    W_in: Array,
+    W_out: Array,
+    text: Array,
+    reaches: Array,
+    drawn: Array,
+    cbow: bool,
+    rate: float,
+    spare: Array,
+    spare_ids: Array,
 ) -> tuple[float, int]:
     """Slide a window along the text, and learn at each word. Returns the loss and the pairs.
 
@@ -25,7 +35,6 @@ def train(
     has a row of random words for each place and K rows more: the next K rows are the negatives.
     """
     K, worth = len(drawn) - len(text), 1 / drawn.shape[1]
-    spare, spare_ids = np.empty(SPARE, W_in.dtype), np.empty(SPARE, text.dtype)
     loss, pairs = 0.0, 0
     for at in range(len(text)):
         start, stop = window(text, at, reaches[at])
@@ -42,6 +51,11 @@ def train(
             loss += update(W_in, W_out, inputs, words, len(true_words), worth, rate, spare)
         pairs += len(guessed)
     return loss, pairs
+
+
+def spares(dtype: Any) -> tuple[Array, Array]:
+    """Room for numbers of this type, and for word ids."""
+    return np.empty(SPARE, dtype), np.empty(SPARE, np.int32)
 
 
 def window(text: Array, at: int, reach: int) -> tuple[int, int]:

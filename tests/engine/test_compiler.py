@@ -128,3 +128,14 @@ def test_the_seconds_of_training_leave_compiling_out(monkeypatch):
     run = engine.start("one-sample", steps=3)
     run.learner.compile = lambda: [next(clock) for _ in range(1000)]
     assert 0 < run.advance().summary()["train_seconds"] < 1000
+
+
+@needs_numba
+def test_compiled_code_counts_no_references_to_the_arrays_that_it_borrows(tmp_path):
+    script = (
+        "from gatelab import engine; from gatelab.engine.word2vec.model import _compiled_train;"
+        "engine.start('word2vec-toy').advance(1);"
+        "(code,) = _compiled_train().inspect_llvm().values();"
+        "print(code.count('call void @NRT_incref'))"
+    )
+    assert python(script, NUMBA_CACHE_DIR=str(tmp_path)) == ["0"]

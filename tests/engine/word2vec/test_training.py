@@ -63,7 +63,9 @@ def test_the_loop_takes_the_gradient_of_every_pair_once(model, seed, window):
             gradient[1] += found.dW_out / 2
             np.add.at(gradient[0], inputs, found.dh / 2)
     moved, rate = start.copy(), 1e-8  # so small that the order of the updates does not matter
-    found = training.train(*moved, text, reaches, drawn, model == "cbow", rate)
+    found = training.train(
+        *moved, text, reaches, drawn, model == "cbow", rate, *training.spares(float)
+    )
     assert found == (pytest.approx(loss, rel=1e-5), len(pairs))
     np.testing.assert_allclose((start - moved) / rate, gradient, atol=1e-3)
 
@@ -73,7 +75,7 @@ def test_the_loop_takes_the_gradient_of_every_pair_once(model, seed, window):
 def test_compiled_and_plain_give_the_same_numbers(model, dim):
     text, reaches, drawn, start = random_case(dim, 8, dim)
     plain, fast = start.astype(np.float32), start.astype(np.float32)
-    given = text, reaches, drawn, model == "cbow", 0.02
+    given = text, reaches, drawn, model == "cbow", 0.02, *training.spares(np.float32)
     loss, pairs = training.train(*plain, *given)
     assert compiled(training.train)(*fast, *given) == (pytest.approx(loss, rel=1e-5), pairs)
     assert np.abs(plain - start).max() > 0.01
@@ -103,7 +105,9 @@ def test_the_held_out_loss_is_what_training_would_meet(model):
     text = np.tile(text, 2000)
     reaches = rng.integers(1, window + 1, len(text), np.int32) * (text != BREAK)
     given = text, reaches, sampler.draw((len(text) + 5, 1), rng), model == "cbow", 0.0
-    loss, pairs = compiled(training.train)(*matrices.astype(np.float32), *given)
+    loss, pairs = compiled(training.train)(
+        *matrices.astype(np.float32), *given, *training.spares(np.float32)
+    )
     assert exam.tally(exam.scores(matrices)).mean == pytest.approx(loss / pairs, rel=0.015)
 
 
