@@ -66,7 +66,12 @@ ANSWERS: list[tuple[str, str, Action, int]] = [
     ("Try a review", "text?preset=sentiment", typing("input", "not good", "a great phone"), 150),
     ("Try a prompt", "text?preset=shakespeare&steps=200", typing("input", "To be", "My lord"), 150),
 ]
-WATCHED = {"?preset=sum-threshold&seed=5": 20, "inside?seed=5": 15}
+WATCHED = {
+    "?preset=sum-threshold&seed=5": 20,
+    "inside?seed=5": 15,
+    "architectures?preset=dates&attention=true": 15,
+    "text?preset=next-word": 15,
+}
 
 
 def opened(browser: Any, app: App, link: str) -> Tab:

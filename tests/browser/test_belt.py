@@ -153,3 +153,13 @@ def test_a_long_belt_scrolls_to_its_first_word_with_the_answer_in_view(new_tab):
     assert any(re.match(r"\d+ more", text) for text in texts)
     assert not any(text.startswith("◂") for text in texts)
     assert any("guess" in text for text in texts)
+
+
+def test_the_browser_draws_each_dial_as_a_round_shape(new_tab):
+    tab = new_tab()
+    rims = tab.page.eval_on_selector_all(
+        "[data-chart=belt] .shapelayer path", "paths => paths.map(p => p.getAttribute('d'))"
+    )
+    pieces = [re.findall(r"([\d.]+),([\d.]+)", piece) for d in rims for piece in d.split("M")]
+    sizes = [np.ptp(np.array(piece, float), axis=0) for piece in pieces if len(piece) == 25]
+    assert np.array(sizes) == pytest.approx(np.full((15, 2), 28), abs=1)  # 3 gates, 5 timesteps

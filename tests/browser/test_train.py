@@ -34,6 +34,15 @@ def test_a_newcomer_presses_train_and_sees_the_engines_own_numbers(new_tab, app)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 1366
 
 
+def test_a_chart_out_of_sight_waits_until_the_run_stops(new_tab):
+    tab = new_tab(height=500)
+    tab.button("Train").click()
+    tab.page.wait_for_function("document.querySelector('.counter').dataset.step > 100")
+    assert curve(tab, "loss", "training")["x"] == [0]
+    tab.button("Pause").click()
+    assert curve(tab.settle(), "loss", "training")["x"][-1] == tab.step()
+
+
 def test_no_click_is_lost_or_doubled(new_tab):
     tab = new_tab("?preset=sum-threshold&seed=11")
     for _ in range(25):

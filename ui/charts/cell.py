@@ -80,6 +80,7 @@ def cell_chart(
         (4, 4, 4, 4),
         xaxis=hidden | {"range": [-0.3, 10.3]},
         yaxis=hidden | {"range": [-1, 4.9]},
+        meta={"kind": "diagram"},
     )
 
 

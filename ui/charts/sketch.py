@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+from numpy.polynomial.polynomial import polyfit, polyval
+
 from gatelab.ui.charts.style import FIXED, GREY, Figure, Point, faded, figure, labels, line, tinted
 
 GAP = (None, None)  # lifts the pen
@@ -30,10 +33,9 @@ class Sketch:
         self._paths[faded(GREY, 0.55), "dot"] += [*points, GAP]
 
     def beam(self, *points: Point, colour: str, strength: float) -> None:
-        """A curve that is as thick and as dark as it is strong, from 0 to 1."""
-        x, y = zip(*points)
+        """A curve through three points, as thick and as dark as it is strong, from 0 to 1."""
+        x, y = polyval(np.linspace(0, 1, 15), polyfit([0, 0.5, 1], points, 2)).round(3).tolist()
         self._beams.append(line(x, y, "", faded(colour, 0.35 + 0.6 * strength), 1 + 6 * strength))
-        self._beams[-1]["line"]["shape"] = "spline"
 
     def arrow(self, *points: Point, colour: str = GREY) -> None:
         """Its last stretch must run up, left or right."""
@@ -59,6 +61,7 @@ class Sketch:
             yaxis2=self._axis("right", span) | {"overlaying": "y", "visible": margins[1] > 0},
             barmode="overlay",
             hovermode=False,
+            meta={"kind": "diagram"},
         )
 
     def _box_trace(self) -> dict[str, Any]:

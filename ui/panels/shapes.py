@@ -77,7 +77,8 @@ def wiring(scene: Scene, reading: Reading, gaze: Gaze | None = None) -> Html:
     head = [_("timestep"), _("input"), _("answer")]
 
     def chart(name: str, drawn: Wiring) -> Html:
-        drawn.figure["layout"]["meta"] = {"summary": summary, "table": {"head": head, "rows": rows}}
+        table = {"head": head, "rows": rows}
+        drawn.figure["layout"]["meta"] |= {"summary": summary, "table": table}
         height = round(ROW_HEIGHT * max(drawn.rows, 3.6))
         return scene.chart(name, drawn.figure, height, _("Wiring"))
 

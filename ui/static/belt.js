@@ -38,17 +38,7 @@ function fitBelt(figure, plot, scale) {
     .map((trace) => (trace.meta?.radius ? roundDials(trace, aspect, shrink) : trace))
     .map((trace) => (trace.mode === "text" ? within(trace, range) : trace))
     .map((trace) => scaled(trace, scale * (trace.meta?.shrinks ? shrink : 1)));
-  layout.shapes = data.filter(isPath).map(asShape).filter((shape) => shape.path);
-  return { data: data.filter((trace) => !isPath(trace)), layout };
-}
-
-const isPath = (trace) => trace.mode === "lines";
-
-// Plotly redraws a shape several times as fast as a trace. A y of null lifts the pen.
-function asShape({ x, y, line, fillcolor }) {
-  const pen = (k) => (k && y[k - 1] !== null ? "L" : "M");
-  const moves = y.map((height, k) => (height === null ? "" : `${pen(k)}${x[k].toFixed(4)},${height.toFixed(2)}`));
-  return { type: "path", path: moves.join(""), line, fillcolor, layer: "below" };
+  return withShapes({ data, layout });
 }
 
 function roundDials(trace, aspect, shrink) {

@@ -10,6 +10,21 @@ const TYPE_SIZE = 13; // in pixels, where a rem is 15
 const KINDS = {};
 const hooksOf = (figure) => KINDS[figure?.layout.meta?.kind] ?? {};
 
+KINDS.diagram = { fit: withShapes };
+
+// Lines that are only drawing go under the rest as shapes, which Plotly redraws much faster.
+function withShapes({ data, layout }) {
+  const isLine = (trace) => trace.mode === "lines";
+  const shapes = data.filter(isLine).map(asShape).filter((shape) => shape.path);
+  return { data: data.filter((trace) => !isLine(trace)), layout: { ...layout, shapes } };
+}
+
+function asShape({ x, y, line, fillcolor }) {
+  const pen = (k) => (k && y[k - 1] !== null ? "L" : "M"); // null lifts it
+  const moves = y.map((height, k) => (height === null ? "" : `${pen(k)}${x[k].toFixed(4)},${height.toFixed(4)}`));
+  return { type: "path", path: moves.join(""), line, fillcolor, layer: "below" };
+}
+
 // A colour of ui/charts/style.py as the dark theme draws it, whether written #rrggbb or rgba().
 function onDark(text) {
   const channels = (hex) => hex.match(/\w\w/g).map((pair) => parseInt(pair, 16));

@@ -77,7 +77,7 @@ class Panel {
       const frame = await this.fetchFrame();
       if (frame) this.show(frame);
       const canDraw = await loadPlotly(this.data.routes);
-      if (canDraw) await this.drawCharts();
+      if (canDraw) await this.drawCharts(frame?.busy);
       this.root.ariaBusy = String(this.woken || !frame || frame.busy || !canDraw);
       if (frame?.busy && !document.hidden) await this.rest(began + frame.seconds * 1000 - performance.now());
       else await this.rest(frame && !frame.busy && canDraw ? IDLE_MS : RETRY_MS);
@@ -166,13 +166,15 @@ class Panel {
     this.addressTimer = setTimeout(() => this.writeAddress(), ADDRESS_MS);
   }
 
-  async drawCharts() {
+  // While more frames follow, a chart that is out of sight waits.
+  async drawCharts(moreFollow) {
     const boxes = [...this.board.querySelectorAll("[data-chart]")];
     const plots = boxes.map((box) => this.plotIn(box));
     plots.sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0)); // the longest wait goes first
     for (const plot of plots) {
       const figure = this.undrawn.get(plot.chartName) ?? (plot.look !== lookOf(plot) && plot.figure);
       if (!figure || plot.contains(this.pressed?.target ?? null) || !plot.isConnected) continue;
+      if (moreFollow && plot.figure && !isInSight(plot)) continue;
       this.undrawn.delete(plot.chartName);
       plot.turn = performance.now();
       plot.run = this.data.token;
@@ -200,6 +202,11 @@ class Panel {
       if (key && point.data.type === "scatter3d" && point.customdata) this.act({ [key]: point.customdata });
     });
   }
+}
+
+function isInSight(plot) {
+  const { top, bottom } = plot.getBoundingClientRect();
+  return (bottom > 0 && top < innerHeight) || Boolean(plot.onDrawn); // which its full screen sets
 }
 
 function letEventsIn() {
