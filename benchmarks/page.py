@@ -21,7 +21,8 @@ addEventListener("drawn", ({ target }) => {
   const step = target.querySelector(".counter")?.dataset.step;
   if (step !== probe.last) probe.frames.push(performance.now());
   probe.last = step;
-  probe.blank += Boolean(target.querySelector("[data-chart]:not(:has(svg))"));
+  const empty = [...target.querySelectorAll("[data-chart]:not(:has(svg))")];
+  probe.blank += empty.some((box) => box.checkVisibility()); // some are for phones only
   if (probe.began && !target.parentElement.panel.woken) {
     const began = probe.began;
     probe.began = null;
