@@ -82,7 +82,8 @@ class Candidate(NamedTuple):
 
     def casts_doubt_on(self, best: Self, is_alphabetical: bool) -> bool:
         """Rows that were sorted as text are in order by a wrong format, so that is no proof."""
-        if not (self.is_usable or best.is_even) and (is_alphabetical or not best.is_ordered):
+        is_unproven = not best.is_ordered or (is_alphabetical and best.times.dtype != float)
+        if is_unproven and not (self.is_usable or best.is_even):
             return True  # the cells may have no year, and nothing shows that they have one
         is_fuller = self.fill > best.fill + 0.1
         if not (self.is_usable or is_fuller or self.gap < best.gap / 2):

@@ -158,6 +158,12 @@ def test_months_that_were_sorted_as_text_are_not_read_as_decimals():
         values_of(sorted(rows))
 
 
+def test_uneven_decimal_times_in_order_are_not_taken_for_days():
+    times = ["1.1", "1.2", "1.9", "2.5", "3.1", "3.2", "4.7", "5.3", "5.4", "7.2", "8.8", "9.1"]
+    values = VALUES[: len(times)].tolist()
+    assert values_of(f"{time},{value}" for time, value in zip(times, values)) == values
+
+
 def test_a_year_of_months_is_not_taken_for_days():
     months = pd.date_range("2021-03-01", periods=12, freq="MS")
     rows = [f"{month:%b-%y},{at}.5" for at, month in enumerate(months)]
