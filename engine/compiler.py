@@ -135,7 +135,7 @@ def _prepared(value: Any, seen: list[Any], narrow: bool = False, asked: Names = 
         return module
     if callable(value):
         narrow, value = narrow or value in (sigmoid, tanh, np.tanh), FASTER.get(value, value)
-    if isinstance(value, FunctionType) and not value.__module__.startswith("numpy"):
+    if isinstance(value, FunctionType) and not str(value.__module__).startswith("numpy"):
         return _copied(value, seen, narrow)
     seen.append(value.tobytes() if isinstance(value, Array) else getattr(value, "__name__", value))
     return F(value) if narrow and isinstance(value, float) else value

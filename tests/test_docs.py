@@ -42,6 +42,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.filterwarnings("error:The compiler cannot take")
 @pytest.mark.parametrize("block", blocks("python"))
 def test_python_examples(block, folder):
     names = {}
