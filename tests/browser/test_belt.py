@@ -163,3 +163,8 @@ def test_the_browser_draws_each_dial_as_a_round_shape(new_tab):
     pieces = [re.findall(r"([\d.]+),([\d.]+)", piece) for d in rims for piece in d.split("M")]
     sizes = [np.ptp(np.array(piece, float), axis=0) for piece in pieces if len(piece) == 25]
     assert np.array(sizes) == pytest.approx(np.full((15, 2), 28), abs=1)  # 3 gates, 5 timesteps
+
+
+def test_the_backward_belt_is_cut_where_truncation_stops_the_gradient(plain_tab):
+    tab = plain_tab("text?preset=shakespeare&truncate=4&view.tab=belt&view.belt=backward")
+    tab.page.locator("[data-chart=belt-back]").get_by_text("✂").first.wait_for(timeout=60_000)

@@ -141,7 +141,7 @@ def _scissors(places: Sequence[float], bottom: float) -> list[Trace]:
         return []
     x = [value for place in places for value in (place, place, None)]
     cut = line(x, [bottom + 30, TOP - 22, None] * len(places), "", None, 2, "dash")
-    return [cut | {"hoverinfo": "skip"}, labels(places, [TOP - 12] * len(places), "✂")]
+    return [cut | {"hoverinfo": "skip"}, labels(places, [bottom + 20] * len(places), "✂")]
 
 
 def _marks(machine: Machine, name: str, values: Array) -> Trace:

@@ -51,7 +51,8 @@ function roundDials(trace, aspect, shrink) {
 
 // Plotly would lay out the words that are out of view too.
 function within(trace, [low, high]) {
-  const seen = (values) => values.filter((_, k) => low <= trace.x[k] && trace.x[k] <= high);
+  const isSeen = (_, k) => low <= trace.x[k] && trace.x[k] <= high;
+  const seen = (values) => (Array.isArray(values) ? values.filter(isSeen) : values); // one text may serve all
   return { ...trace, x: seen(trace.x), y: seen(trace.y), text: seen(trace.text) };
 }
 
